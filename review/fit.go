@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sayso-guard/sayso/jev/words"
+	"github.com/sayso-guard/sayso/advice/words"
 )
 
 // fillers say nothing of what is needed.

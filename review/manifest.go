@@ -11,8 +11,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/sayso-guard/sayso/advice/skills"
 	"github.com/sayso-guard/sayso/internal/textfile"
-	"github.com/sayso-guard/sayso/jev/skills"
 )
 
 // The kinds of package.

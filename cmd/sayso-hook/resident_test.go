@@ -21,10 +21,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sayso-guard/sayso/e2e/rig"
 	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/internal/folders"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
-	"github.com/sayso-guard/sayso/internal/rig"
 	"github.com/sayso-guard/sayso/jev/jevtest"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/mask"
 	"github.com/sayso-guard/sayso/guard/memory"
-	"github.com/sayso-guard/sayso/internal/paint"
+	"github.com/sayso-guard/sayso/internal/cli/paint"
 )
 
 func allowCommand() *cobra.Command {

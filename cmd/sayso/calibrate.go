@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayso-guard/sayso/internal/calibrate"
+	"github.com/sayso-guard/sayso/internal/cli/calibrate"
+	"github.com/sayso-guard/sayso/internal/cli/paint"
 	"github.com/sayso-guard/sayso/internal/keys"
-	"github.com/sayso-guard/sayso/internal/paint"
 )
 
 func calibrateCommand() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/hosts"
-	"github.com/sayso-guard/sayso/internal/explain"
+	"github.com/sayso-guard/sayso/internal/cli/explain"
 	"github.com/sayso-guard/sayso/internal/keys"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 	"github.com/sayso-guard/sayso/internal/textfile"

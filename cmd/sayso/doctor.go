@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayso-guard/sayso/hooks/hosts"
-	"github.com/sayso-guard/sayso/internal/doctor"
+	"github.com/sayso-guard/sayso/internal/cli/doctor"
+	"github.com/sayso-guard/sayso/internal/cli/setup"
 	"github.com/sayso-guard/sayso/internal/keys"
-	"github.com/sayso-guard/sayso/internal/setup"
 )
 
 func doctorCommand() *cobra.Command {

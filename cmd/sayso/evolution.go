@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/sayso-guard/sayso/internal/evolution"
+	"github.com/sayso-guard/sayso/review/evolution"
 )
 
 func evolutionCommand() *cobra.Command {

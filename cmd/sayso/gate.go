@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayso-guard/sayso/internal/advice"
-	"github.com/sayso-guard/sayso/internal/paint"
-	"github.com/sayso-guard/sayso/jev/gate"
+	"github.com/sayso-guard/sayso/advice"
+	"github.com/sayso-guard/sayso/advice/gate"
+	"github.com/sayso-guard/sayso/internal/cli/paint"
 )
 
 func gateCommand() *cobra.Command {

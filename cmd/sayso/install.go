@@ -12,9 +12,9 @@ import (
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/dsh"
 	"github.com/sayso-guard/sayso/hooks/hosts"
-	"github.com/sayso-guard/sayso/internal/evolution"
+	"github.com/sayso-guard/sayso/internal/cli/setup"
 	"github.com/sayso-guard/sayso/internal/folders"
-	"github.com/sayso-guard/sayso/internal/setup"
+	"github.com/sayso-guard/sayso/review/evolution"
 )
 
 func installCommand() *cobra.Command {

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sayso-guard/sayso/advice"
+	"github.com/sayso-guard/sayso/advice/tools"
 	"github.com/sayso-guard/sayso/guard/mask"
 	"github.com/sayso-guard/sayso/hooks"
-	"github.com/sayso-guard/sayso/internal/advice"
 	"github.com/sayso-guard/sayso/internal/textfile"
-	"github.com/sayso-guard/sayso/jev/tools"
 )
 
 func jevCommand() *cobra.Command {

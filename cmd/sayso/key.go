@@ -11,8 +11,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/sayso-guard/sayso/internal/app"
+	"github.com/sayso-guard/sayso/internal/cli/paint"
 	"github.com/sayso-guard/sayso/internal/keys"
-	"github.com/sayso-guard/sayso/internal/paint"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 	"github.com/sayso-guard/sayso/internal/textfile"
 )

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayso-guard/sayso/internal/audit"
-	"github.com/sayso-guard/sayso/internal/paint"
+	"github.com/sayso-guard/sayso/internal/cli/audit"
+	"github.com/sayso-guard/sayso/internal/cli/paint"
 	"github.com/sayso-guard/sayso/rules"
 )
 

@@ -4,7 +4,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"github.com/sayso-guard/sayso/internal/advice"
+	"github.com/sayso-guard/sayso/advice"
 )
 
 func mcpCommand() *cobra.Command {

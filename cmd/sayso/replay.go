@@ -8,8 +8,8 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/mask"
 	"github.com/sayso-guard/sayso/hooks/hosts"
-	"github.com/sayso-guard/sayso/internal/paint"
-	"github.com/sayso-guard/sayso/internal/replay"
+	"github.com/sayso-guard/sayso/internal/cli/paint"
+	"github.com/sayso-guard/sayso/internal/cli/replay"
 )
 
 func replayCommand() *cobra.Command {

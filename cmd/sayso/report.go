@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayso-guard/sayso/guard/mask"
-	"github.com/sayso-guard/sayso/internal/audit"
+	"github.com/sayso-guard/sayso/internal/cli/audit"
 )
 
 func reportCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayso-guard/sayso/internal/explain"
+	"github.com/sayso-guard/sayso/internal/cli/explain"
 	"github.com/sayso-guard/sayso/rules"
 )
 

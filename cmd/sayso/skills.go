@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sayso-guard/sayso/advice"
 	"github.com/sayso-guard/sayso/guard/mask"
 	"github.com/sayso-guard/sayso/hooks/shim"
-	"github.com/sayso-guard/sayso/internal/advice"
 )
 
 func skillsCommand() *cobra.Command {

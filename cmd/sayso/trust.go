@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayso-guard/sayso/guard/mask"
-	"github.com/sayso-guard/sayso/internal/paint"
+	"github.com/sayso-guard/sayso/internal/cli/paint"
 	"github.com/sayso-guard/sayso/internal/settings"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayso-guard/sayso/internal/audit"
+	"github.com/sayso-guard/sayso/internal/cli/audit"
 )
 
 func whyCommand() *cobra.Command {

@@ -1,5 +1,5 @@
 // The way to "sayso evolution", which words every dialog and makes every judgement.
-// internal/evolution/serve.go is the other end.
+// review/evolution/serve.go is the other end.
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { realpathSync } from "node:fs";

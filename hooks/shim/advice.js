@@ -1,5 +1,5 @@
 // The shims' way to the advisory features. It carries data and holds no judgement.
-// internal/advice/serve.go is the other end.
+// advice/serve.go is the other end.
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";

@@ -1,4 +1,4 @@
-// What "sayso jev serve" takes and returns. internal/advice/methods.go is the other end.
+// What "sayso jev serve" takes and returns. advice/methods.go is the other end.
 
 export interface Scope {
   dir?: string;

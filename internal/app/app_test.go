@@ -11,11 +11,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sayso-guard/sayso/e2e/rig"
 	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/internal/app"
 	"github.com/sayso-guard/sayso/internal/folders"
-	"github.com/sayso-guard/sayso/internal/rig"
 )
 
 func newApp(t *testing.T) *app.App {

@@ -1,0 +1,203 @@
+// Package audit shows the ledger to a person: as a list, one call in full, or
+// as an HTML report. Rows hold text that an agent wrote, so all of it is disarmed.
+package audit
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/sayso-guard/sayso/guard"
+	"github.com/sayso-guard/sayso/guard/ledger"
+	"github.com/sayso-guard/sayso/guard/mask"
+	"github.com/sayso-guard/sayso/guard/memory"
+	"github.com/sayso-guard/sayso/internal/cli/paint"
+	"github.com/sayso-guard/sayso/rules"
+)
+
+const (
+	pollEvery = 200 * time.Millisecond
+	textWidth = 120
+)
+
+// Filter picks rows. Its zero value picks them all.
+type Filter struct {
+	Since        time.Time
+	Decision     string // matches what observe mode set aside, too
+	Host, Rule   string
+	Conversation string      // the start of its id
+	Level        rules.Level // the least
+	Text         string      // part of the call, in any case
+
+	// Pending picks the calls that were denied with no human there, could
+	// have been approved, and have not passed since.
+	Pending bool
+}
+
+func (f Filter) matches(row ledger.Row) bool {
+	return (f.Decision == "" || f.Decision == decision(row)) &&
+		(f.Host == "" || f.Host == row.Host) &&
+		(f.Rule == "" || slices.ContainsFunc(row.Findings, func(found ledger.Finding) bool { return found.Rule == f.Rule })) &&
+		strings.HasPrefix(row.Conversation, f.Conversation) &&
+		row.Level >= f.Level &&
+		(f.Text == "" || strings.Contains(strings.ToLower(row.Text), strings.ToLower(f.Text))) &&
+		(!f.Pending || row.Unasked && row.Level != rules.Forbidden)
+}
+
+// decision is what the guard made of a call, whether or not it was enforced.
+func decision(row ledger.Row) string { return cmp.Or(row.Observed, row.Decision) }
+
+// Log lists the rows of a state folder's ledger.
+type Log struct {
+	State  string
+	Filter Filter
+	Last   int // show only this many of the rows already there; 0 is all
+	JSON   bool
+	Out    io.Writer
+}
+
+// Print writes the matching rows, the oldest first, and counts them.
+func (l Log) Print() (int, error) {
+	return l.printUntil(time.Now().AddDate(100, 0, 0))
+}
+
+// Follow is [Log.Print], and then writes new rows as they come until ctx ends.
+func (l Log) Follow(ctx context.Context) error {
+	start := time.Now().Truncate(time.Millisecond)
+	if _, err := l.printUntil(start); err != nil {
+		return err
+	}
+	reader := ledger.In(l.State).Since(start)
+	for {
+		if _, err := l.stream(reader, l.Filter.matches); err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(pollEvery):
+		}
+	}
+}
+
+func (l Log) printUntil(end time.Time) (int, error) {
+	wanted := func(row ledger.Row) bool { return row.Time.Before(end) && l.Filter.matches(row) }
+	if l.Last == 0 && !l.Filter.Pending {
+		return l.stream(ledger.In(l.State).Since(l.Filter.Since), wanted)
+	}
+	var rows []ledger.Row
+	settled := map[string]bool{} // by subject: a later row has the last word
+	err := ledger.In(l.State).Backward(func(row ledger.Row) bool {
+		if row.Time.Before(l.Filter.Since) {
+			return false
+		}
+		if wanted(row) && !settled[row.Subject] {
+			rows = append(rows, row)
+		}
+		if l.Filter.Pending && row.Subject != "" {
+			settled[row.Subject] = true
+		}
+		return l.Last == 0 || len(rows) < l.Last
+	})
+	for _, row := range slices.Backward(rows) {
+		err = cmp.Or(err, l.write(row))
+	}
+	return len(rows), err
+}
+
+func (l Log) stream(reader *ledger.Reader, wanted func(ledger.Row) bool) (count int, err error) {
+	var writeErr error
+	err = reader.Read(func(row ledger.Row) {
+		if writeErr == nil && wanted(row) {
+			writeErr = l.write(row)
+			count++
+		}
+	})
+	return count, cmp.Or(err, writeErr)
+}
+
+func (l Log) write(row ledger.Row) error {
+	if l.JSON {
+		return WriteJSON(l.Out, row)
+	}
+	brush := paint.For(l.Out)
+	text := mask.Line(row.Text, textWidth)
+	switch {
+	case row.Kind == ledger.Answer:
+		text = "(the human's answer to an ask)"
+	case text == "":
+		text = mask.Line(cmp.Or(row.Tool, row.Cause), textWidth)
+	}
+	line := fmt.Sprintf("%s  %s  %s  %-8s  %s", brush.Dim(row.Time.Local().Format(time.DateTime)), mask.Line(row.ID, textWidth),
+		colour(brush, row)(fmt.Sprintf("%-6s", mask.Line(cmp.Or(row.Decision, string(row.Kind)), textWidth))), mask.Line(row.Host, textWidth), text)
+	if notes := l.notes(row); len(notes) > 0 {
+		line += "  " + brush.Dim(mask.Line("["+strings.Join(notes, ", ")+"]", textWidth))
+	}
+	_, err := fmt.Fprintln(l.Out, line)
+	return err
+}
+
+func (l Log) notes(row ledger.Row) (notes []string) {
+	if row.Observed != "" {
+		notes = append(notes, "would "+row.Observed)
+	}
+	if row.Level >= rules.Broad && len(row.Findings) > 0 {
+		notes = append(notes, row.Findings[0].Rule)
+	}
+	if row.Jev != nil && row.Jev.P != nil {
+		notes = append(notes, fmt.Sprintf("p=%v", *row.Jev.P))
+	}
+	if canApprove(l.State, row) {
+		notes = append(notes, "sayso allow "+row.Code)
+	}
+	return notes
+}
+
+func canApprove(state string, row ledger.Row) bool {
+	if row.Code == "" || time.Since(row.Time) > memory.GrantLife {
+		return false
+	}
+	_, err := memory.Grants{State: state}.Find(row.Code)
+	return err == nil
+}
+
+func colour(brush paint.Brush, row ledger.Row) func(string) string {
+	switch guard.Decision(decision(row)) {
+	case guard.Deny:
+		return brush.Red
+	case guard.Ask:
+		return brush.Yellow
+	case guard.Pass:
+		return brush.Green
+	}
+	return brush.Bold
+}
+
+// WriteJSON writes v on one line. It also escapes the control characters that
+// JSON allows and a terminal would obey.
+func WriteJSON(w io.Writer, v any) error {
+	var encoded, line strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		return err
+	}
+	for _, r := range encoded.String() {
+		if r == '\n' || unicode.IsGraphic(r) {
+			line.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&line, `\u%04x`, unit)
+		}
+	}
+	_, err := io.WriteString(w, line.String())
+	return err
+}

@@ -1,0 +1,151 @@
+package audit
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sayso-guard/sayso/guard"
+	"github.com/sayso-guard/sayso/guard/ledger"
+	"github.com/sayso-guard/sayso/guard/mask"
+	"github.com/sayso-guard/sayso/internal/cli/paint"
+	"github.com/sayso-guard/sayso/jev"
+	"github.com/sayso-guard/sayso/rules"
+)
+
+// Story is one row, and what the human did about it afterwards.
+type Story struct {
+	ledger.Row
+	Answer  string `json:"answer,omitempty"`  // when the host asked and told us
+	Granted bool   `json:"granted,omitempty"` // its code was approved and used
+
+	open bool // its code can still be approved
+}
+
+// Why finds the row with this id or grant code, or the newest whose id starts
+// so. With no id it finds the latest call that was stopped, or failing that the
+// latest that needed a say-so.
+func Why(state, id string) (Story, error) {
+	id = strings.ToLower(id)
+	answers := ledger.Answers{}
+	used := map[string]bool{}
+	var story *Story
+	err := ledger.In(state).Backward(func(row ledger.Row) bool {
+		answers.Note(row)
+		stopped := row.Kind == ledger.Call && decision(row) != string(guard.Pass)
+		if !stopped && row.Code != "" {
+			used[row.Code] = true
+		}
+		exact := id == "" && stopped || id != "" && (strings.HasPrefix(row.ID, id) || stopped && row.Code == id)
+		if exact || id == "" && story == nil && row.Level >= rules.Broad {
+			story = &Story{Row: row, Answer: answers.To(row), Granted: stopped && used[row.Code], open: canApprove(state, row)}
+		}
+		return !exact
+	})
+	switch {
+	case err != nil:
+		return Story{}, err
+	case story != nil:
+		return *story, nil
+	case id == "":
+		return Story{}, errors.New(`the ledger holds no call that needed your say-so; "sayso log" lists the rest`)
+	}
+	return Story{}, fmt.Errorf(`the ledger holds no row %q; "sayso log" lists the ids`, id)
+}
+
+// Write tells the story.
+func (s Story) Write(w io.Writer) error {
+	brush := paint.For(w)
+	var text strings.Builder
+	field := func(label, value string) {
+		if value = strings.TrimSpace(value); value != "" {
+			// A line of the value must not pass for a field.
+			value = strings.ReplaceAll(mask.Terminal(value), "\n", "\n"+strings.Repeat(" ", 13))
+			fmt.Fprintf(&text, "%s %s\n", brush.Dim(fmt.Sprintf("%-12s", label)), value)
+		}
+	}
+	fmt.Fprintf(&text, "%s  %s\n\n", colour(brush, s.Row)(mask.Terminal(cmp.Or(s.Decision, string(s.Kind)))), mask.Terminal(s.Cause))
+	if s.Observed != "" {
+		field("observe mode", "it ran; the decision would have been "+s.Observed)
+	}
+	field("call", s.Text)
+	field("folder", s.Dir)
+	field("when", s.Time.Local().Format(time.DateTime))
+	field("host", s.Host+" "+s.Tool)
+	field("conversation", s.Conversation)
+	field("id", s.ID)
+	for _, f := range s.Findings {
+		field("finding", strings.ReplaceAll(f.String(), "\n  ", "\n"))
+	}
+	field("the human", s.sequel())
+	field("next time", s.exception())
+	if s.Jev != nil {
+		text.WriteString("\n")
+		describeExchange(*s.Jev, field)
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
+func (s Story) sequel() string {
+	switch {
+	case s.Answer != "":
+		return "answered " + s.Answer
+	case s.Granted:
+		return "approved it once, with code " + s.Code
+	case s.open:
+		return "can approve it once: sayso allow " + s.Code
+	case s.Decision == string(guard.Ask):
+		return "was asked; the host has not told sayso the answer"
+	}
+	return ""
+}
+
+// exception says how to end a stop that is not wanted.
+func (s Story) exception() string {
+	if len(s.Findings) == 0 || s.Level == rules.Forbidden || decision(s.Row) == string(guard.Pass) {
+		return ""
+	}
+	return fmt.Sprintf("To let such calls pass, add an [[exception]] to ~/.config/sayso/config.toml, with\n"+
+		"rule = %q, and a path, host, branch or tool to keep it narrow.", s.Findings[0].Rule)
+}
+
+func describeExchange(exchange ledger.Exchange, field func(label, value string)) {
+	if reply := exchange.Reply; reply == nil {
+		field("Jev", fmt.Sprintf("no answer after %d ms", exchange.Millis))
+	} else {
+		field("Jev", fmt.Sprintf("%s, %d ms, %d tokens, $%.6f", reply.Model, exchange.Millis, reply.Usage.InputTokens, reply.Usage.Cost))
+		var lines []string
+		for _, id := range slices.Sorted(maps.Keys(reply.Answers)) {
+			lines = append(lines, id+": "+describeAnswer(reply.Answers[id]))
+		}
+		field("answers", strings.Join(lines, "\n"))
+	}
+	if exchange.P != nil {
+		field("thresholds", fmt.Sprintf("pass from %v, ask from %v", exchange.Allow, exchange.Ask))
+	}
+	var shown bytes.Buffer
+	if json.Indent(&shown, exchange.Shown, "", "  ") == nil {
+		field("was shown", shown.String())
+	}
+}
+
+func describeAnswer(answer jev.Answer) string {
+	if answer.Type == jev.TypeNoul {
+		return fmt.Sprint(answer.Noul)
+	}
+	options := slices.SortedFunc(maps.Keys(answer.Probabilities), func(a, b string) int {
+		return cmp.Or(cmp.Compare(answer.Probabilities[b], answer.Probabilities[a]), cmp.Compare(a, b))
+	})
+	for i, option := range options {
+		options[i] = fmt.Sprint(option, " ", answer.Probabilities[option])
+	}
+	return strings.Join(options, ", ")
+}

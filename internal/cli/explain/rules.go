@@ -1,0 +1,35 @@
+package explain
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/sayso-guard/sayso/guard/mask"
+	"github.com/sayso-guard/sayso/internal/cli/paint"
+	"github.com/sayso-guard/sayso/rules"
+)
+
+const lineLimit = 400
+
+// Rules lists rules, which come ordered by level, under a heading for each level.
+func Rules(w io.Writer, all []rules.Rule) error {
+	brush := paint.For(w)
+	width := 0
+	for _, rule := range all {
+		width = max(width, len(rule.ID))
+	}
+	var text strings.Builder
+	for i, rule := range all {
+		if i == 0 || rule.Level != all[i-1].Level {
+			fmt.Fprintf(&text, "\n%s\n", brush.Bold(Level(rule.Level)))
+		}
+		reason := rule.Reason
+		if rule.Layer != "" {
+			reason += " (" + rule.Layer + " layer)"
+		}
+		fmt.Fprintf(&text, "  %-*s  %s\n", width, mask.Terminal(rule.ID), mask.Line(reason, lineLimit))
+	}
+	_, err := io.WriteString(w, strings.TrimPrefix(text.String(), "\n"))
+	return err
+}
