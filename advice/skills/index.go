@@ -13,6 +13,7 @@ import (
 
 	"github.com/sayso-guard/sayso/advice/advisor"
 	"github.com/sayso-guard/sayso/advice/words"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 const (
@@ -46,7 +47,7 @@ func Scan(sources Sources) *Index {
 	}
 	s.resolvedProject = resolve(sources.Project)
 	for _, path := range sources.Paths {
-		project := inside(sources.Project, path)
+		project := paths.Within(path, sources.Project)
 		if strings.EqualFold(filepath.Ext(path), ".md") {
 			s.add(path, resolve(path), project)
 		} else {
@@ -104,7 +105,7 @@ func (s *scanner) walk(folder, resolved string, project bool, depth int) {
 
 func (s *scanner) add(path, resolved string, project bool) {
 	skill, _, err := Read(path)
-	if err == nil && project && !inside(s.resolvedProject, resolved) {
+	if err == nil && project && !paths.Within(resolved, s.resolvedProject) {
 		err = errors.New("it links out of the project")
 	}
 	if err != nil {
@@ -129,11 +130,6 @@ func cause(err error) error {
 		return pathError.Err
 	}
 	return err
-}
-
-func inside(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return folder != "" && err == nil && filepath.IsLocal(relative)
 }
 
 func modified(path string) time.Time {

@@ -31,7 +31,7 @@ func (r *run) expandsAlias(c *program.Clause) {
 	if !isShell {
 		code = "git " + code
 	}
-	r.within(c, func() value.Value {
+	r.nested(c, func() value.Value {
 		r.stack = append(slices.Clip(r.stack), key)
 		return r.cmd.Script(shell.Script{Code: definition.With(code + ` "$@"`), Args: r.in.Args[at:]})
 	})

@@ -13,6 +13,7 @@ import (
 	"github.com/sayso-guard/sayso/guard/program"
 	"github.com/sayso-guard/sayso/guard/shell"
 	"github.com/sayso-guard/sayso/guard/value"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // Analyzer finds the effects of calls. It is safe for concurrent use.
@@ -95,10 +96,10 @@ func searched(search call.Search) value.Value {
 func (m *machine) callTool(cmd shell.Command, tool call.Tool) value.Value {
 	operands, named := []value.Value{value.Of(tool.FullName())}, map[string]value.Value{}
 	gjson.ParseBytes(tool.Arguments).ForEach(func(key, argument gjson.Result) bool {
-		named[strings.ToLower(key.String())] = m.withHome(argument.String())
+		named[strings.ToLower(key.String())] = value.Of(paths.ExpandHome(argument.String(), m.home))
 		if key.Str == "paths" {
 			for _, item := range argument.Array() {
-				operands = append(operands, m.withHome(item.String()))
+				operands = append(operands, value.Of(paths.ExpandHome(item.String(), m.home)))
 			}
 		}
 		return true
@@ -111,12 +112,4 @@ func (m *machine) callTool(cmd shell.Command, tool call.Tool) value.Value {
 	}
 	in.Name = tool.FullName()
 	return m.invoke(cmd, in)
-}
-
-// withHome expands a leading "~/", as file servers do.
-func (m *machine) withHome(text string) value.Value {
-	if rest, ok := strings.CutPrefix(text, "~/"); ok && m.home != "" {
-		text = m.home + "/" + rest
-	}
-	return value.Of(text)
 }

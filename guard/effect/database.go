@@ -20,7 +20,7 @@ func (r *run) consults(c *program.Clause) {
 		statements = []value.Value{value.Join(statements, " ")}
 	}
 	for _, statement := range statements {
-		r.within(&program.Clause{}, func() value.Value {
+		r.nested(&program.Clause{}, func() value.Value {
 			if r.cmd.Stdin = nil; c.Traits.Has("script") {
 				statement = r.readFile(statement)
 			}

@@ -168,7 +168,7 @@ func (f *finder) act(word string, files []match) {
 	case "-exec", "-execdir", "-ok", "-okdir":
 		command := f.takeCommand()
 		f.each(files, func(file value.Value, traits []string) {
-			f.within(&program.Clause{Traits: traits}, func() value.Value { return f.exec(f.substitute(command, "{}", file)) })
+			f.nested(&program.Clause{Traits: traits}, func() value.Value { return f.exec(f.substitute(command, "{}", file)) })
 		})
 	case "-print", "-print0":
 		f.printed = append(f.printed, f.patterns(files...)...)

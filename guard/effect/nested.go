@@ -14,8 +14,8 @@ import (
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
-// within runs do in the scope that the clause sets up, and adds its result to the output.
-func (r *run) within(c *program.Clause, do func() value.Value) {
+// nested runs do in the scope that the clause sets up, and adds its result to the output.
+func (r *run) nested(c *program.Clause, do func() value.Value) {
 	if r.depth == maxDepth {
 		r.add(unreadable(r.cmd.Site, fmt.Sprintf("commands within commands more than %d deep", maxDepth)))
 		return
@@ -41,7 +41,7 @@ func (r *run) execs(c *program.Clause) {
 		words = r.in.Nested(c)
 	}
 	if len(words) > 0 {
-		r.within(c, func() value.Value { return r.exec(words) })
+		r.nested(c, func() value.Value { return r.exec(words) })
 	}
 }
 
@@ -79,7 +79,7 @@ func (r *run) feeds(c *program.Clause) {
 	if at := slices.IndexFunc(words, func(w value.Value) bool { return strings.HasPrefix(w.Text, ":::") }); at >= 0 {
 		words, items = words[:at], words[at+1:]
 	}
-	r.within(c, func() value.Value {
+	r.nested(c, func() value.Value {
 		r.cmd.Stdin = nil
 		switch {
 		case len(words) == 0 && c.As != shellLanguage:

@@ -30,7 +30,7 @@ func (r *run) codes(c *program.Clause) {
 	if words == nil {
 		return
 	}
-	r.within(c, func() value.Value {
+	r.nested(c, func() value.Value {
 		script := shell.Script{Code: r.load(value.Join(words, " ")), Args: r.in.Select(c.Args)}
 		if !c.On.Has("$stdin") {
 			return r.runCode(cmp.Or(c.As, shellLanguage), script)
@@ -48,7 +48,7 @@ func (r *run) codes(c *program.Clause) {
 // scripts is for code in a file.
 func (r *run) scripts(c *program.Clause) {
 	for _, name := range r.expand(r.in.Targets(c)) {
-		r.within(c, func() value.Value {
+		r.nested(c, func() value.Value {
 			script := shell.Script{Code: r.load(r.readFile(name)), Args: r.in.Select(c.Args)}
 			if _, piped := r.cmd.Content(name.Text); !piped {
 				script.File = r.resolve(name, place.Reading).Resolved
@@ -122,7 +122,7 @@ func (r *run) execute(file *place.Path) (output value.Value, isScript bool) {
 			interpreter = append(interpreter, value.Of(word))
 		}
 	}
-	r.within(&program.Clause{}, func() value.Value { return r.exec(slices.Concat(interpreter, r.cmd.Args)) })
+	r.nested(&program.Clause{}, func() value.Value { return r.exec(slices.Concat(interpreter, r.cmd.Args)) })
 	return value.Join(r.printed, ""), true
 }
 

@@ -37,7 +37,7 @@ func (r *run) tasks(c *program.Clause) {
 		return
 	}
 	for _, piece := range pieces {
-		r.within(c, func() value.Value {
+		r.nested(c, func() value.Value {
 			r.stack = append(slices.Clip(r.stack), key)
 			if c.As != "make" {
 				r.cmd.Dir = path.Dir(file.Written)

@@ -9,6 +9,7 @@ import (
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/guard/program"
 	"github.com/sayso-guard/sayso/guard/value"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // The traits that say how a copy, move or link is made.
@@ -156,7 +157,7 @@ type move struct {
 
 func (r *run) noteMove(from *place.Path, to string) {
 	for i, earlier := range r.moved {
-		if place.Within(earlier.to, from.Resolved) {
+		if paths.Within(earlier.to, from.Resolved) {
 			r.moved[i].to = to + strings.TrimPrefix(earlier.to, from.Resolved)
 		}
 	}
@@ -169,7 +170,7 @@ func (r *run) noteMove(from *place.Path, to string) {
 func (r *run) deleteMoved(deletion Effect) {
 	gone := deletion.Path.Named()
 	for _, moved := range r.moved {
-		if place.Within(moved.to, gone) {
+		if paths.Within(moved.to, gone) {
 			deletion.Path = moved.from
 			r.emit(deletion)
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/sayso-guard/sayso/guard/effect"
 	"github.com/sayso-guard/sayso/guard/git"
 	"github.com/sayso-guard/sayso/guard/place"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 func (g Gatherer) deletion(ctx context.Context, e effect.Effect, earlier []effect.Effect) effect.Facts {
@@ -22,7 +23,7 @@ func (g Gatherer) deletion(ctx context.Context, e effect.Effect, earlier []effec
 	committed := err == nil && !isRepository && status.Committed() && (status.Links == 0 || !target.Pattern)
 
 	past := g.Past()
-	created := slices.ContainsFunc(past.Created, func(made string) bool { return place.Within(folder, made) }) &&
+	created := slices.ContainsFunc(past.Created, func(made string) bool { return paths.Within(folder, made) }) &&
 		!slices.ContainsFunc(past.Filled, func(filled string) bool { return overlap(filled, folder) }) &&
 		status.Ignored+status.Changed == 0 && ctx.Err() == nil
 
@@ -46,7 +47,7 @@ func madeBy(effects []effect.Effect, folder string) bool {
 		if (e.Has("move") || e.Has("symbolic")) && (e.Path.Partial || overlap(e.Path.Extent(), folder)) {
 			return false
 		}
-		made = made || e.Has("folder") && place.Within(e.Path.Resolved, folder)
+		made = made || e.Has("folder") && paths.Within(e.Path.Resolved, folder)
 	}
 	return made
 }

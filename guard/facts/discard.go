@@ -10,6 +10,7 @@ import (
 	"github.com/sayso-guard/sayso/guard/git"
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/guard/value"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 func discarding(ctx context.Context, repository git.Repository, e effect.Effect) effect.Facts {
@@ -96,6 +97,6 @@ func inThrowawayRepository(e effect.Effect, earlier []effect.Effect) bool {
 		if !made.Has("repository") || made.Path.Exists || strings.Contains(made.Path.Resolved, value.Unknown) {
 			return false
 		}
-		return place.Within(e.Path.Resolved, made.Path.Resolved) && madeBy(earlier, made.Path.Resolved)
+		return paths.Within(e.Path.Resolved, made.Path.Resolved) && madeBy(earlier, made.Path.Resolved)
 	})
 }

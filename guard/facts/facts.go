@@ -14,6 +14,7 @@ import (
 	"github.com/sayso-guard/sayso/guard/git"
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/guard/value"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // Gatherer gathers facts for the effects of one call.
@@ -79,7 +80,7 @@ func exists(name string) bool {
 	return err == nil
 }
 
-func overlap(a, b string) bool { return place.Within(a, b) || place.Within(b, a) }
+func overlap(a, b string) bool { return paths.Within(a, b) || paths.Within(b, a) }
 
 func loss(status git.Status, commits int) string {
 	var parts []string

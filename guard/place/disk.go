@@ -113,9 +113,9 @@ func (r *Resolver) addAliases(p *Path, path steps) {
 	}
 	for label, targets := range r.aliases {
 		for _, target := range targets {
-			if r.system.within(path, target) {
+			if r.system.startsWith(path, target) {
 				p.Labels = include(p.Labels, label)
-			} else if r.system.within(target, path) {
+			} else if r.system.startsWith(target, path) {
 				p.Holds = include(p.Holds, label)
 			}
 		}
@@ -134,7 +134,7 @@ func (r *Resolver) findAliases() map[string][]steps {
 		}
 		for _, written := range r.actualNames(slices.Concat(base, name.steps)) {
 			from := 0
-			if r.system.within(written, base) {
+			if r.system.startsWith(written, base) {
 				from = len(base)
 			}
 			if target := r.followFrom(written[:from], written[from:], true); !slices.Equal(target, written) {

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // Definition is one label's entry in places.toml.
@@ -112,7 +114,7 @@ func compile(texts []string) ([]pattern, error) {
 	patterns := make([]pattern, len(texts))
 	for i, text := range texts {
 		p := &patterns[i]
-		p.home = text == "~" || strings.HasPrefix(text, "~/")
+		_, p.home = paths.CutHome(text)
 		p.floats = !p.home && !(System{}).isAbs(text)
 		split := System{}.split(text)
 		if p.home || p.floats && len(split) > 0 && split[0] == "**" {

@@ -24,9 +24,9 @@ func (r *Resolver) moved() []move {
 // addUsualNames labels a path in or above a moved folder as if that had not moved.
 func (r *Resolver) addUsualNames(p *Path, path steps) {
 	for _, m := range r.moved() {
-		if r.system.within(path, m.actual) {
+		if r.system.startsWith(path, m.actual) {
 			r.addAlarms(p, r.subject(slices.Concat(m.usual, path[len(m.actual):]), nil, p.Pattern))
-		} else if r.system.within(m.actual, path) {
+		} else if r.system.startsWith(m.actual, path) {
 			is, holds := r.labels.of(r.subject(m.usual, nil, false))
 			for _, label := range slices.Concat(is, holds) {
 				p.Holds = include(p.Holds, label)
@@ -39,7 +39,7 @@ func (r *Resolver) addUsualNames(p *Path, path steps) {
 func (r *Resolver) actualNames(usual steps) []steps {
 	names := []steps{usual}
 	for _, m := range r.moved() {
-		if r.system.within(usual, m.usual) {
+		if r.system.startsWith(usual, m.usual) {
 			names = append(names, slices.Concat(m.actual, usual[len(m.usual):]))
 		}
 	}

@@ -62,12 +62,6 @@ func (p *Path) Extent() string {
 	return p.Resolved
 }
 
-// Within reports whether a resolved path is the folder or lies beneath it.
-func Within(path, folder string) bool {
-	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(folder, "/"))
-	return ok && (rest == "" || rest[0] == '/')
-}
-
 // Folders are the folders that a call knows of.
 type Folders struct {
 	Home    string
@@ -207,7 +201,7 @@ func (r *Resolver) FirstMissing(p *Path, isFolder bool) (string, bool) {
 func (r *Resolver) subject(path, root steps, pattern bool) subject {
 	s := subject{path: r.system.fold(path), pattern: pattern}
 	s.local = s.path
-	if len(root) > 0 && r.system.within(path, root) {
+	if len(root) > 0 && r.system.startsWith(path, root) {
 		s.local, s.inWorkspace = s.path[len(root):], true
 	}
 	for _, home := range []steps{r.home, r.realHome} {

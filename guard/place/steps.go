@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sayso-guard/sayso/guard/value"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // System is how an operating system spells paths.
@@ -17,7 +18,7 @@ type System struct {
 
 // ThisSystem is the system that the program runs on.
 var ThisSystem = System{
-	IgnoresCase: runtime.GOOS == "darwin" || runtime.GOOS == "windows",
+	IgnoresCase: paths.IgnoreCase,
 	Windows:     runtime.GOOS == "windows",
 }
 
@@ -69,8 +70,8 @@ func lower(path steps) steps {
 	return folded
 }
 
-// within reports whether path is folder or lies beneath it.
-func (s System) within(path, folder steps) bool {
+// startsWith reports whether the path's first steps are the folder's.
+func (s System) startsWith(path, folder steps) bool {
 	return len(path) >= len(folder) && slices.EqualFunc(path[:len(folder)], folder, func(a, b string) bool {
 		return a == b || s.IgnoresCase && strings.EqualFold(a, b)
 	})

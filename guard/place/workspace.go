@@ -90,7 +90,7 @@ func (r *Resolver) otherRoots() []steps {
 
 // surroundsWorkspace reports whether any of the workspace's folders lies beneath path.
 func (r *Resolver) surroundsWorkspace(path steps) bool {
-	beneath := func(root steps) bool { return len(path) < len(root) && r.system.within(root, path) }
+	beneath := func(root steps) bool { return len(path) < len(root) && r.system.startsWith(root, path) }
 	return beneath(r.workspaceRoot()) || slices.ContainsFunc(r.otherRoots(), beneath)
 }
 
@@ -154,7 +154,7 @@ func (r *Resolver) locate(p *Path, path steps) steps {
 		return nil
 	}
 	enter := func(place string, root steps) bool {
-		if len(root) == 0 || !r.system.within(path, root) {
+		if len(root) == 0 || !r.system.startsWith(path, root) {
 			return false
 		}
 		p.Place = place
@@ -177,11 +177,11 @@ func (r *Resolver) locate(p *Path, path steps) steps {
 	p.Place = Outside
 	// Home, or a host's folder, may itself lie in a temporary one, and is no scratch for that.
 	from := 1
-	if len(r.realHome) > 0 && r.system.within(path, r.realHome) {
+	if len(r.realHome) > 0 && r.system.startsWith(path, r.realHome) {
 		from = len(r.realHome) + 1
 	}
 	for _, m := range r.moved() {
-		if r.system.within(path, m.actual) {
+		if r.system.startsWith(path, m.actual) {
 			from = max(from, len(m.actual)+1)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 	"github.com/sayso-guard/sayso/hooks/transcript"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // Transcripts implements [hooks.Archive].
@@ -25,7 +26,7 @@ func (*Host) Calls(ctx context.Context, path, home string, each func(call.Call))
 	)
 	return transcript.Rows(ctx, path, func(line string) {
 		r := readRow(line)
-		session, dir = cmp.Or(r.session, session), cmp.Or(pretool.Absolute(r.dir), dir)
+		session, dir = cmp.Or(r.session, session), cmp.Or(paths.Absolute(r.dir), dir)
 		if where.project == "" && dir != "" {
 			where = locate(home, dir, path)
 			added = where.addedByUser()

@@ -12,6 +12,7 @@ import (
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 	"github.com/sayso-guard/sayso/hooks/transcript"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 const name = "claude"
@@ -40,7 +41,7 @@ func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	}
 	c := env.NewCall(name)
 	// The host sets these itself, whatever a project's "env" block says.
-	c.Project = cmp.Or(pretool.Absolute(env.Vars["CLAUDE_PROJECT_DIR"]), p.Dir)
+	c.Project = cmp.Or(paths.Absolute(env.Vars["CLAUDE_PROJECT_DIR"]), p.Dir)
 	c.CannotAsk = env.Vars["CLAUDE_CODE_SESSION_ATTENDED"] == "0" && env.Vars["CLAUDE_CODE_ENTRYPOINT"] == "sdk-cli"
 
 	where := locate(env.Home, c.Project, p.Transcript)
@@ -48,7 +49,7 @@ func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	if err := describe(c, p, where); err != nil {
 		return hooks.Event{}, err
 	}
-	if tmp := pretool.Absolute(cmp.Or(env.Vars["CLAUDE_CODE_TMPDIR"], env.Vars["TMPDIR"])); tmp != "" && p.Session != "" {
+	if tmp := paths.Absolute(cmp.Or(env.Vars["CLAUDE_CODE_TMPDIR"], env.Vars["TMPDIR"])); tmp != "" && p.Session != "" {
 		c.Scratch = append(c.Scratch, where.scratchpad(tmp, p.Session))
 	}
 	if len(c.Actions) > 0 {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 	"github.com/sayso-guard/sayso/hooks/userfile"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // folders are where the host keeps things for one conversation.
@@ -22,7 +22,7 @@ type folders struct {
 // locate finds a moved config folder from the transcript's path, which no variable of a project can change.
 func locate(home, project, transcript string) folders {
 	f := folders{home: home, project: project, config: configDir(home)}
-	if store := filepath.Dir(pretool.Absolute(transcript)); filepath.Base(filepath.Dir(store)) == "projects" {
+	if store := filepath.Dir(paths.Absolute(transcript)); filepath.Base(filepath.Dir(store)) == "projects" {
 		f.store, f.config = store, filepath.Dir(filepath.Dir(store))
 	} else {
 		f.store = filepath.Join(f.config, "projects", slug(project))
@@ -44,7 +44,7 @@ func slug(path string) string {
 	}, path)
 }
 
-func (f folders) expand(path string) string { return pretool.Expand(path, f.home) }
+func (f folders) expand(path string) string { return paths.ExpandHome(path, f.home) }
 
 // scratch lists the plan and memory folders. Memory belongs to the repository, so a
 // conversation in a subfolder or worktree uses an ancestor's, which the file in hand reveals.
@@ -73,7 +73,7 @@ func (f folders) addedIn(settings string) []string {
 	text, _ := userfile.Read(settings) // what cannot be read adds nothing
 	var dirs []string
 	for _, dir := range gjson.Get(text, "permissions.additionalDirectories").Array() {
-		dirs = append(dirs, pretool.Resolve(dir.Str, f.project, f.home))
+		dirs = append(dirs, paths.Resolve(dir.Str, f.project, f.home))
 	}
 	return dirs
 }

@@ -7,10 +7,11 @@ import (
 
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 func userDir(home string, vars map[string]string) string {
-	return cmp.Or(pretool.Absolute(vars["CLAUDE_CONFIG_DIR"]), configDir(home))
+	return cmp.Or(paths.Absolute(vars["CLAUDE_CONFIG_DIR"]), configDir(home))
 }
 
 func settingsFile(setup hooks.Setup) string {

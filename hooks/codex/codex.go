@@ -16,6 +16,7 @@ import (
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 	"github.com/sayso-guard/sayso/hooks/patch"
 	"github.com/sayso-guard/sayso/hooks/transcript"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 const name = "codex"
@@ -48,7 +49,7 @@ func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	}
 	// The model chooses the payload's cwd. The hook's own is the conversation's.
 	start, _ := h.header(p.Transcript) // an ephemeral conversation has no rollout
-	c.Project = cmp.Or(start.dir, pretool.Absolute(env.Vars["PWD"]), p.Dir)
+	c.Project = cmp.Or(start.dir, paths.Absolute(env.Vars["PWD"]), p.Dir)
 	c.AddedLater = func(context.Context) []string { return start.addedByHuman(env.Home) }
 	c.Scratch = []string{filepath.Join(configDir(env.Home), "memories")}
 	c.History = func(ctx context.Context) (call.History, error) { return h.history(ctx, p) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 	"github.com/sayso-guard/sayso/hooks/userfile"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // config is the part of config.toml that decides whether a hook runs, and where the workspace is.
@@ -55,7 +56,7 @@ func (h header) addedByHuman(home string) []string {
 			return nil
 		}
 		for _, root := range c.Sandbox.Roots {
-			added = pretool.Without(added, pretool.Resolve(root, filepath.Dir(file), home))
+			added = pretool.Without(added, paths.Resolve(root, filepath.Dir(file), home))
 		}
 	}
 	return added

@@ -9,6 +9,7 @@ import (
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 	"github.com/sayso-guard/sayso/hooks/userfile"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 const usualDir = ".codex"
@@ -18,7 +19,7 @@ func configDir(home string) string { return filepath.Join(home, usualDir) }
 func userDir(home string, vars map[string]string) string {
 	// Codex resolves the links in this variable, and names trusted hooks by the result.
 	moved, _ := filepath.EvalSymlinks(vars["CODEX_HOME"])
-	return cmp.Or(pretool.Absolute(moved), configDir(home))
+	return cmp.Or(paths.Absolute(moved), configDir(home))
 }
 
 func hooksFile(setup hooks.Setup) string {

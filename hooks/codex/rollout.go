@@ -10,8 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/sayso-guard/sayso/guard/call"
-	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 	"github.com/sayso-guard/sayso/hooks/transcript"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // header is the first row of a rollout.
@@ -31,13 +31,13 @@ func readHeader(line string) (header, bool) {
 	meta := gjson.Get(line, "payload")
 	text := func(path string) string { return strings.Clone(meta.Get(path).Str) }
 	h := header{
-		session: cmp.Or(text("session_id"), text("id")), version: text("cli_version"), dir: pretool.Absolute(text("cwd")),
+		session: cmp.Or(text("session_id"), text("id")), version: text("cli_version"), dir: paths.Absolute(text("cwd")),
 		subagent: text("thread_source") == "subagent" || text("parent_thread_id") != "" || meta.Get("source.subagent").Exists(),
 		base:     text("history_base.thread_id"), baseEnd: meta.Get("history_base.end_ordinal_exclusive").Int(),
 	}
 	h.began, _ = time.Parse(time.RFC3339, text("timestamp")) // with none, every skill counts as edited
 	for _, root := range meta.Get("runtime_workspace_roots").Array() {
-		if dir := pretool.Absolute(root.Str); dir != "" && dir != h.dir {
+		if dir := paths.Absolute(root.Str); dir != "" && dir != h.dir {
 			h.roots = append(h.roots, strings.Clone(dir))
 		}
 	}

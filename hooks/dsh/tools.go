@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/sayso-guard/sayso/guard/call"
-	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 	"github.com/sayso-guard/sayso/hooks/patch"
 	"github.com/sayso-guard/sayso/hooks/shim"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 func describe(c *call.Call, r shim.Request) (err error) {
@@ -26,7 +26,7 @@ func describe(c *call.Call, r shim.Request) (err error) {
 			return nil
 		}
 	case "run_code", "workflow", "cordis_define": // run inside DSH, which may have started far from the session's folder
-		c.Dir = pretool.Absolute(r.Facts.Get("processDir").Str)
+		c.Dir = paths.Absolute(r.Facts.Get("processDir").Str)
 	}
 	c.Actions, err = actions(c.Tool, r.Args)
 	return err

@@ -8,9 +8,9 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks"
-	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 	"github.com/sayso-guard/sayso/hooks/shim"
 	"github.com/sayso-guard/sayso/hooks/transcript"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 const sessionsDir = "sessions"
@@ -26,7 +26,7 @@ func (*Host) Calls(ctx context.Context, path, home string, each func(call.Call))
 	return transcript.Rows(ctx, path, func(line string) {
 		row := gjson.Parse(line)
 		if id == "" && row.Get("type").Str == "session" {
-			id, dir = row.Get("id").Str, pretool.Absolute(row.Get("cwd").Str)
+			id, dir = row.Get("id").Str, paths.Absolute(row.Get("cwd").Str)
 		}
 		if id == "" || row.Get("message.role").Str != "assistant" {
 			return

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks/shim"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // entry is what the guard keeps of one entry of a session.
@@ -87,7 +88,7 @@ func (h *Host) history(ctx context.Context, c *call.Call, r shim.Request) (histo
 	if file := r.Records.Get("rootFile"); file.Exists() {
 		// The name comes through the environment. Only pi's own store is kept from the agent's tools.
 		store := filepath.Join(r.HostDir, sessionsDir)
-		if !strings.HasPrefix(filepath.Clean(file.Str), store+string(filepath.Separator)) {
+		if !paths.Within(filepath.Clean(file.Str), store) {
 			return history, errors.New("this is a subagent, and pi keeps the human's conversation elsewhere than in " + store)
 		}
 		if err := h.sessions.Read(ctx, file.Str, func(s *session) { history, err = s.history() }); err != nil {

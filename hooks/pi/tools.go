@@ -2,7 +2,6 @@ package pi
 
 import (
 	"net/url"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks/shim"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 func actions(tool string, args *shim.Args, home string) []call.Action {
@@ -68,14 +68,10 @@ func expand(path, home, goos string) string {
 	if rest, ok := strings.CutPrefix(path, "file://"); ok {
 		path = urlPath(rest)
 	}
-	switch {
-	case path == "~", strings.HasPrefix(path, "~/"), goos == "windows" && strings.HasPrefix(path, `~\`):
-		return filepath.Join(home, path[1:])
-	case goos == "windows":
-		return drive().ReplaceAllString(path, "$1:/")
-	default:
-		return path
+	if goos == "windows" {
+		path = drive().ReplaceAllString(path, "$1:/")
 	}
+	return paths.ExpandHome(path, home)
 }
 
 // urlPath is the path in what follows "file://". Node's parser takes much that [url.Parse] refuses.

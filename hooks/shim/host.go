@@ -11,12 +11,12 @@ import (
 	"context"
 	"io/fs"
 	"path/filepath"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // Host is a [hooks.Host] that is reached through a shim.
@@ -64,10 +64,7 @@ type Folder struct{ Variable, Base, Within string }
 
 // In returns the folder for one user and environment.
 func (f Folder) In(home string, vars map[string]string) string {
-	base := vars[f.Variable]
-	if rest, ok := strings.CutPrefix(base, "~/"); ok {
-		base = filepath.Join(home, rest)
-	}
+	base := paths.ExpandHome(vars[f.Variable], home)
 	if !filepath.IsAbs(base) {
 		base = filepath.Join(home, f.Base)
 	}

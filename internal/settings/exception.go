@@ -12,6 +12,7 @@ import (
 	"github.com/sayso-guard/sayso/guard/finding"
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/guard/value"
+	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/rules"
 )
 
@@ -79,7 +80,7 @@ func (e exception) coversPath(of effect.Effect) bool {
 	if of.Kind == "show" && len(of.Carries) > 0 {
 		targets = carried(of)
 	}
-	return !slices.ContainsFunc(targets, func(p *place.Path) bool { return p == nil || !within(e.Path, p.Resolved) })
+	return !slices.ContainsFunc(targets, func(p *place.Path) bool { return p == nil || !matchesOrUnder(e.Path, p.Resolved) })
 }
 
 // carried lists the paths that an effect's data came from, with nil for an origin that is no file.
@@ -105,8 +106,8 @@ func matches(pattern, text string) bool {
 	return text != "" && !value.HasHole(text) && doublestar.MatchUnvalidated(pattern, text)
 }
 
-// within reports whether path is, or lies under, something that the pattern matches.
-func within(pattern, path string) bool {
+// matchesOrUnder reports whether path is, or lies under, something that the pattern matches.
+func matchesOrUnder(pattern, path string) bool {
 	path = filepath.ToSlash(path)
 	return matches(pattern, path) || matches(pattern+"/**", path)
 }
@@ -114,5 +115,5 @@ func within(pattern, path string) bool {
 // mayTouch also holds for a folder above the pattern, and for a path that is not exact.
 func mayTouch(pattern, path string) bool {
 	inexact := value.HasHole(path) || strings.ContainsAny(path, "*?[")
-	return inexact || within(pattern, path) || strings.HasPrefix(pattern, strings.TrimSuffix(filepath.ToSlash(path), "/")+"/")
+	return inexact || matchesOrUnder(pattern, path) || paths.Within(pattern, path)
 }

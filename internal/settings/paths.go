@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/sayso-guard/sayso/guard/place"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 func arePatterns(patterns []string) bool {
@@ -22,25 +23,19 @@ const maxAnyDepth = 3
 
 // file makes a path that the layer names absolute.
 func (l *Layer) file(written string) string {
-	if written == "~" || strings.HasPrefix(filepath.ToSlash(written), "~/") {
-		return filepath.Join(l.home, written[1:])
-	}
-	if filepath.IsAbs(written) {
-		return filepath.Clean(written)
-	}
 	if l.Scope == Project {
-		return filepath.Join(filepath.Dir(l.Dir), written)
+		return paths.Resolve(written, filepath.Dir(l.Dir), l.home)
 	}
-	return filepath.Join(l.Dir, written)
+	return paths.Resolve(written, l.Dir, l.home)
 }
 
 // pattern makes a pattern absolute, with forward slashes. A relative one starts
 // at a project's folder, and in the other layers matches at any depth.
 func (l *Layer) pattern(written string) string {
 	slashed := filepath.ToSlash(written)
-	switch {
-	case slashed == "~" || strings.HasPrefix(slashed, "~/"):
-		return path.Join(literal(l.home), slashed[1:])
+	switch rest, inHome := paths.CutHome(slashed); {
+	case inHome:
+		return path.Join(literal(l.home), rest)
 	case filepath.IsAbs(written):
 		return path.Clean(slashed)
 	case l.Scope == Project:
