@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sayso-guard/sayso/guard/git"
+	"github.com/sayso-guard/sayso/internal/git"
 	"github.com/sayso-guard/sayso/internal/textfile"
 )
 

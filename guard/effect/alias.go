@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sayso-guard/sayso/guard/git"
 	"github.com/sayso-guard/sayso/guard/program"
 	"github.com/sayso-guard/sayso/guard/shell"
 	"github.com/sayso-guard/sayso/guard/value"
+	"github.com/sayso-guard/sayso/internal/git"
 )
 
 // expandsAlias is for a git subcommand that the table does not list. The clause

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/sayso-guard/sayso/guard/effect"
-	"github.com/sayso-guard/sayso/guard/git"
 	"github.com/sayso-guard/sayso/guard/place"
+	"github.com/sayso-guard/sayso/internal/git"
 	"github.com/sayso-guard/sayso/internal/paths"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/sayso-guard/sayso/guard/effect"
-	"github.com/sayso-guard/sayso/guard/git"
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/guard/value"
+	"github.com/sayso-guard/sayso/internal/git"
 	"github.com/sayso-guard/sayso/internal/paths"
 )
 

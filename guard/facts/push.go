@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/sayso-guard/sayso/guard/effect"
-	"github.com/sayso-guard/sayso/guard/git"
+	"github.com/sayso-guard/sayso/internal/git"
 )
 
 // destination works out where a push goes, which most pushes leave unsaid. It

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sayso-guard/sayso/guard/git"
 	"github.com/sayso-guard/sayso/guard/value"
+	"github.com/sayso-guard/sayso/internal/git"
 	"github.com/sayso-guard/sayso/internal/textfile"
 )
 
