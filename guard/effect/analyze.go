@@ -43,7 +43,7 @@ func (a Analyzer) Analyze(ctx context.Context, c call.Call) (Analysis, error) {
 			m.openInput = line.OpenInput
 			err = shell.Walk(ctx, line.Command, start, m)
 		} else {
-			err = shell.Within(ctx, start, m, func(cmd shell.Command) {
+			err = shell.WithCommand(ctx, start, m, func(cmd shell.Command) {
 				cmd.Text = action.String()
 				m.Show(cmd.Site, m.act(cmd, c.Tool, action))
 			})

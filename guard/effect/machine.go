@@ -130,7 +130,7 @@ func (m *machine) IsDir(path string) bool {
 }
 
 // Notice implements [shell.Machine].
-func (m *machine) Notice(at shell.Site, what shell.Oddity, about value.Value) {
+func (m *machine) Notice(at shell.Site, what shell.Event, about value.Value) {
 	switch what {
 	case shell.Unreadable:
 		m.add(unreadable(at, about.Text))

@@ -65,7 +65,7 @@ func (w *walker) assignment() (object, bool) {
 	}
 	start, old := w.at, object{}
 	if !operator.is("=") || end > start+1 {
-		w.within(start, end, func() { old = w.postfix() })
+		w.readRange(start, end, func() { old = w.postfix() })
 	}
 	w.at = end + 1
 	o := w.expression()
@@ -331,7 +331,7 @@ func (w *walker) awkTransfer(start int, name string) object {
 	redirection := w.find(";", "|", "|&", ">", ">>", "<")
 	var data []object
 	variable := w.peek()
-	w.within(w.at, redirection, func() { data = w.items(&arguments{}) })
+	w.readRange(w.at, redirection, func() { data = w.items(&arguments{}) })
 	args := arguments{list: []object{join(data, " ")}, start: start}
 	if w.at = redirection; w.more() && !w.peek().is(";") {
 		name += strings.Replace(w.next().text[:1], "|", "-pipe", 1)
@@ -377,7 +377,7 @@ func (w *walker) comprehension() bool {
 	if clauses == w.end {
 		return false
 	}
-	w.within(clauses, w.end, func() { w.statements() })
+	w.readRange(clauses, w.end, func() { w.statements() })
 	w.end = clauses
 	return true
 }

@@ -36,7 +36,7 @@ func (w *walker) hoist() {
 	if !w.javascript {
 		return
 	}
-	w.within(w.at, w.end, func() {
+	w.readRange(w.at, w.end, func() {
 		for w.at = w.find("function"); w.accept("function"); w.at = w.find("function") {
 			w.namedFunction()
 		}
@@ -126,8 +126,8 @@ func (w *walker) follow(f *function, args arguments, others object) object {
 	w.entered[f.body.from] = entry{active: true, called: true}
 	outer, returned := w.scope, w.returned
 	w.scope, w.returned = &scope{vars: map[string]object{}, parent: f.scope}, nil
-	w.within(f.parameters.from, f.parameters.to, func() { w.bindParameters(args, others) })
-	w.within(f.body.from, f.body.to, func() {
+	w.readRange(f.parameters.from, f.parameters.to, func() { w.bindParameters(args, others) })
+	w.readRange(f.body.from, f.body.to, func() {
 		w.hoist()
 		if f.isExpression {
 			w.returned = append(w.returned, w.expression())
@@ -159,7 +159,7 @@ func (w *walker) bindParameters(args arguments, others object) {
 				o, given = others, false
 			}
 			if sign := w.find("=", ","); !given && w.token(sign).is("=") {
-				w.within(sign+1, w.end, func() { o = w.expression() })
+				w.readRange(sign+1, w.end, func() { o = w.expression() })
 			}
 			w.bind(o, w.declare)
 		}

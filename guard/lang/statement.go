@@ -108,7 +108,7 @@ func (w *walker) pythonImport(keyword string) {
 		return
 	}
 	end := w.find(";")
-	w.within(w.at, end, names)
+	w.readRange(w.at, end, names)
 	w.at = end
 }
 
@@ -121,7 +121,7 @@ func (w *walker) javascriptImport() {
 		return
 	}
 	module := w.module(w.tokens[end].text)
-	w.within(w.at, end-1, func() {
+	w.readRange(w.at, end-1, func() {
 		for w.more() {
 			w.bind(module, w.declare)
 		}
@@ -150,7 +150,7 @@ func (w *walker) declarations() {
 		if w.accept("=") {
 			o = w.expression()
 		}
-		w.within(target, w.after(target), func() { w.bind(o, w.declare) })
+		w.readRange(target, w.after(target), func() { w.bind(o, w.declare) })
 	}
 }
 
@@ -173,7 +173,7 @@ func (w *walker) pythonAssignment() bool {
 	}
 	w.at = equals + 1
 	o := w.expressionList()
-	w.within(target, end, func() { w.bindAll(o) })
+	w.readRange(target, end, func() { w.bindAll(o) })
 	return true
 }
 
@@ -251,7 +251,7 @@ func (w *walker) loopHead() {
 	if w.javascript && w.token(in).is("in") {
 		element = unknown()
 	}
-	w.within(target, in, func() { w.bindAll(element) })
+	w.readRange(target, in, func() { w.bindAll(element) })
 }
 
 func (w *walker) with() {
@@ -273,7 +273,7 @@ func (w *walker) with() {
 func (w *walker) class() {
 	name := w.peek().text
 	for body := w.find("{", indentedBlock, ";"); w.at < body && w.more(); {
-		w.within(w.at+1, body, func() { w.statements() })
+		w.readRange(w.at+1, body, func() { w.statements() })
 		w.at = body
 	}
 	o := unknown().as(class)

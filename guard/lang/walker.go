@@ -132,8 +132,8 @@ func (w *walker) descend() {
 
 func (w *walker) ascend() { w.depth-- }
 
-// within reads a range of tokens, and leaves the position as it was.
-func (w *walker) within(from, to int, read func()) {
+// readRange reads a range of tokens, and leaves the position as it was.
+func (w *walker) readRange(from, to int, read func()) {
 	at, end := w.at, w.end
 	w.at, w.end = from, to
 	w.descend()
@@ -145,7 +145,7 @@ func (w *walker) within(from, to int, read func()) {
 // group reads the inside of the group that opens here.
 func (w *walker) group(read func()) {
 	if from := w.at + 1; w.next().kind == openToken {
-		w.within(from, w.at-1, read)
+		w.readRange(from, w.at-1, read)
 	}
 }
 

@@ -95,7 +95,7 @@ func (s sandbox) compare(t *testing.T, code string) (calls, exact int) {
 	t.Helper()
 	var r recorder
 	require.NoError(t, shell.Walk(t.Context(), code, shell.Start{Dir: s.dir, Home: s.dir}, &r))
-	if slices.Contains(r.oddities, shell.Unreadable) || slices.Contains(r.oddities, shell.UnknownCode) {
+	if slices.Contains(r.notices, shell.Unreadable) || slices.Contains(r.notices, shell.UnknownCode) {
 		return 0, 0
 	}
 	known := map[string]bool{}

@@ -30,7 +30,7 @@ func (*counter) Read(shell.Site, value.Value) value.Value         { return value
 func (*counter) Write(shell.Site, value.Value, value.Value, bool) {}
 func (*counter) Show(shell.Site, value.Value)                     {}
 func (*counter) IsDir(string) bool                                { return false }
-func (c *counter) Notice(_ shell.Site, what shell.Oddity, about value.Value) {
+func (c *counter) Notice(_ shell.Site, what shell.Event, about value.Value) {
 	if what == shell.Unreadable {
 		c.unreadable = append(c.unreadable, about.Text)
 	}

@@ -23,7 +23,7 @@ const (
 type recorder struct {
 	events   []string
 	commands []shell.Command
-	oddities []shell.Oddity
+	notices  []shell.Event
 	files    map[string]string
 }
 
@@ -136,7 +136,7 @@ func (r *recorder) IsDir(dir string) bool {
 	return slices.Contains([]string{"/", "/tmp", "/etc", home, project, path.Join(project, "src")}, dir)
 }
 
-func (r *recorder) Notice(at shell.Site, what shell.Oddity, about value.Value) {
-	r.oddities = append(r.oddities, what)
+func (r *recorder) Notice(at shell.Site, what shell.Event, about value.Value) {
+	r.notices = append(r.notices, what)
 	r.record(at, fmt.Sprint("!", what), show(about))
 }

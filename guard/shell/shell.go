@@ -41,22 +41,22 @@ type Machine interface {
 	IsDir(path string) bool
 
 	// Notice is told of what the shell itself does that no command shows.
-	Notice(at Site, what Oddity, about value.Value)
+	Notice(at Site, what Event, about value.Value)
 }
 
-// Oddity is something that the shell does by itself and that rules may care about.
-type Oddity string
+// Event is something that the shell does by itself and that rules may care about.
+type Event string
 
 const (
 	// UnknownCode is code given to eval, source, trap or [Command.Script] that
 	// is not wholly known, or that came from somewhere other than a file.
 	// What is known of it is walked as well.
-	UnknownCode Oddity = "unknown-code"
+	UnknownCode Event = "unknown-code"
 	// ForkBomb is a function or script that starts copies of itself side by side.
-	ForkBomb Oddity = "fork-bomb"
+	ForkBomb Event = "fork-bomb"
 	// Unreadable is text that is neither Bash nor zsh, or that lies past a
 	// limit. The value says which. The lines before it have been walked.
-	Unreadable Oddity = "unreadable"
+	Unreadable Event = "unreadable"
 )
 
 // Site is where in the code, and in which folder, something happens.
@@ -133,9 +133,9 @@ func Walk(ctx context.Context, code string, start Start, machine Machine) error 
 	return ctx.Err()
 }
 
-// Within calls do with a command that stands in no shell code, so that a caller
+// WithCommand calls do with a command that is part of no shell code, so that a caller
 // who starts from another language can use [Command.Script].
-func Within(ctx context.Context, start Start, machine Machine, do func(Command)) error {
+func WithCommand(ctx context.Context, start Start, machine Machine, do func(Command)) error {
 	sh := newShell(ctx, start, machine)
 	do(Command{Site: sh.site(), Args: []value.Value{value.From()}, shell: sh})
 	return ctx.Err()

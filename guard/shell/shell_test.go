@@ -28,10 +28,10 @@ func TestSites(t *testing.T) {
 	}, sites)
 }
 
-func TestWithinHonoursChangesToTheCommand(t *testing.T) {
+func TestWithCommandHonoursChangesToTheCommand(t *testing.T) {
 	var r recorder
 	var output value.Value
-	err := shell.Within(t.Context(), shell.Start{Dir: project, Home: home}, &r, func(c shell.Command) {
+	err := shell.WithCommand(t.Context(), shell.Start{Dir: project, Home: home}, &r, func(c shell.Command) {
 		c.Dir, c.Env, c.Stdin = "/srv", map[string]value.Value{"A": value.Of("1")}, new(value.Of("in"))
 		c.Start, c.End = 3, 5
 		output = c.Script(shell.Script{Code: value.Of("r ~ $A; echo out"), Home: "/root"})

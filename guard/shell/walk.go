@@ -54,7 +54,7 @@ func (sh *shell) site() Site {
 	return at
 }
 
-func (sh *shell) notice(what Oddity, about value.Value) {
+func (sh *shell) notice(what Event, about value.Value) {
 	if !sh.stopped {
 		at := sh.at
 		at.Dir = blurTexts(sh.dirs)
