@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/sayso-guard/sayso/advice/advisor"
-	"github.com/sayso-guard/sayso/advice/reads"
 	"github.com/sayso-guard/sayso/advice/skills"
 	"github.com/sayso-guard/sayso/advice/tools"
 	"github.com/sayso-guard/sayso/advice/turn"
@@ -67,7 +66,7 @@ type prompt struct {
 
 type promptAdvice struct {
 	turn.Advice
-	Read *reads.Read `json:"read,omitempty"`
+	Read *turn.Read `json:"read,omitempty"`
 }
 
 // prompt gives all the advice on a turn that is about to start.
@@ -85,12 +84,12 @@ func (s *Service) prompt(ctx context.Context, scope Scope, p prompt) response {
 		p.Skills = s.Skills(scope)
 	}
 	if settings.Reads && s.Caller == "dsh" {
-		parts.Go(func() { advice.Read, readErr = reads.Select(ctx, a, p.Text, scope.Dir) })
+		parts.Go(func() { advice.Read, readErr = turn.SelectRead(ctx, a, p.Text, scope.Dir) })
 	}
 	advice.Advice, turnErr = turn.Advise(ctx, a, p.Prompt)
 	parts.Wait()
 	advice.Skills += routing.Text
-	notices := notice(turn.Feature, turnErr) + notice(skills.Feature, routeErr) + notice(reads.Feature, readErr)
+	notices := notice(turn.Feature, turnErr) + notice(skills.Feature, routeErr) + notice(turn.ReadFeature, readErr)
 	return response{Result: advice, Notice: strings.TrimSpace(notices)}
 }
 
@@ -126,7 +125,7 @@ func (s *Service) draft(ctx context.Context, scope Scope, reply string) response
 }
 
 func (s *Service) quote(_ context.Context, scope Scope, file struct{ Path, Content string }) response {
-	return response{Result: reads.Quote(s.Advisor(scope), file.Path, file.Content)}
+	return response{Result: turn.QuoteRead(s.Advisor(scope), file.Path, file.Content)}
 }
 
 func advised(feature, text string, err error) response {

@@ -8,7 +8,7 @@ import (
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/guard/ledger"
 	"github.com/sayso-guard/sayso/hooks/hosts"
-	"github.com/sayso-guard/sayso/internal/cli/explain"
+	"github.com/sayso-guard/sayso/internal/cli"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 	"github.com/sayso-guard/sayso/jev"
 )
@@ -45,7 +45,7 @@ func (s *Service) rehearsal(scope Scope, payload []byte) func(context.Context, s
 		defer cancel()
 		verdict := engine.Try(ctx, c)
 		s.record(scope, ledger.Row{Tool: "jev_gate", Text: command, Level: verdict.Level, Cause: verdict.Cause})
-		return explain.NewReport(verdict), nil
+		return cli.NewVerdict(verdict), nil
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/authorize"
 	"github.com/sayso-guard/sayso/guard/ledger"
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/jev"
 	"github.com/sayso-guard/sayso/rules"
 )
@@ -28,7 +28,7 @@ func TestReportInChromium(t *testing.T) {
 	browser, err := exec.LookPath("chromium")
 	require.NoError(t, err, "this test needs Chromium on PATH")
 	w := newWorld(t)
-	makeUpLedger(t, ledger.In(folders.State(w.home)))
+	makeUpLedger(t, ledger.In(paths.State(w.home)))
 	w.sayso("report")
 
 	screenshot := cmp.Or(os.Getenv("SAYSO_E2E_SCREENSHOT"), w.path("report.png"))

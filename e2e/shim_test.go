@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sayso-guard/sayso/guard/ledger"
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // shimScenarios are for the hosts that reach sayso through a JavaScript plugin.
@@ -119,7 +119,7 @@ func (w *world) replaceHook(script string) {
 
 // ledgerDecisions lists the verdicts and the human's answers, oldest first.
 func (w *world) ledgerDecisions() (decisions []string) {
-	require.NoError(w.t, ledger.In(folders.State(w.home)).Since(time.Time{}).Read(func(row ledger.Row) {
+	require.NoError(w.t, ledger.In(paths.State(w.home)).Since(time.Time{}).Read(func(row ledger.Row) {
 		decisions = append(decisions, row.Decision)
 	}))
 	return decisions

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/sjson"
 
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/jev/jevtest"
 )
 
@@ -55,7 +55,7 @@ func newWorld(t testing.TB) *world {
 		"SHELL": "/bin/bash", "LANG": "C.UTF-8", "TERM": "dumb", "DO_NOT_TRACK": "1", "GIT_CONFIG_NOSYSTEM": "1",
 		"TYPESAFE_API_KEY": jevtest.Key,
 	}
-	t.Cleanup(func() { os.RemoveAll(folders.Sockets(home)) }) // a resident leaves when its socket is gone
+	t.Cleanup(func() { os.RemoveAll(paths.Sockets(home)) }) // a resident leaves when its socket is gone
 	for _, dir := range []string{w.bin, w.env["TMPDIR"]} {
 		require.NoError(t, os.Mkdir(dir, 0o755))
 	}

@@ -1,7 +1,7 @@
 // Package turn gives advice around one turn of an agent: which tools, skills,
-// model, reasoning level and subagents suit a prompt, whether a call's
-// arguments are made up, what an error means, and what a compaction can drop.
-// It only returns advice; a host's shim applies it.
+// model, reasoning level and subagents suit a prompt, which file to read ahead,
+// whether a call's arguments are made up, what an error means, and what a
+// compaction can drop. It only returns advice; a host's shim applies it.
 package turn
 
 import (

@@ -18,7 +18,7 @@ import (
 	"github.com/sayso-guard/sayso/e2e/rig"
 	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/hooks/hosts"
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 	"github.com/sayso-guard/sayso/jev/jevtest"
 )
@@ -52,7 +52,7 @@ func transcriptIs(named string, replace func(path string, was []byte) error, his
 
 func userFileIs(name, named string, create func(path string) error) fault {
 	return fault{named: named, cause: func(w *world, _ *rig.Conversation) {
-		path := filepath.Join(folders.Config(w.Home), name)
+		path := filepath.Join(paths.Config(w.Home), name)
 		require.NoError(w.t, os.RemoveAll(path))
 		require.NoError(w.t, os.MkdirAll(filepath.Dir(path), 0o700))
 		require.NoError(w.t, create(path))
@@ -100,8 +100,8 @@ var faults = map[string]fault{
 	}, json.RawMessage("["+strings.Repeat("{},", 300_000)+"{}]")),
 
 	"the state folder is read-only": {named: "permission denied", cause: func(w *world, _ *rig.Conversation) {
-		require.NoError(w.t, os.MkdirAll(folders.State(w.Home), 0o700))
-		require.NoError(w.t, os.Chmod(folders.State(w.Home), 0o500))
+		require.NoError(w.t, os.MkdirAll(paths.State(w.Home), 0o700))
+		require.NoError(w.t, os.Chmod(paths.State(w.Home), 0o500))
 		w.dropRoot()
 	}},
 	"the disk is full": {named: "too large", cause: func(w *world, _ *rig.Conversation) {
@@ -145,7 +145,7 @@ func TestFaults(t *testing.T) {
 					assert.Regexp(t, "(?i)"+f.named, risk.Message, "%s %s", way, host)
 				}
 				// So that the next host meets the fault itself, and not an open breaker.
-				require.NoError(t, os.RemoveAll(folders.Sockets(w.Home)))
+				require.NoError(t, os.RemoveAll(paths.Sockets(w.Home)))
 			}
 		})
 	}

@@ -23,7 +23,7 @@ import (
 
 	"github.com/sayso-guard/sayso/e2e/rig"
 	"github.com/sayso-guard/sayso/guard"
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 	"github.com/sayso-guard/sayso/jev/jevtest"
 )
@@ -36,7 +36,7 @@ func (w *world) awaitResidents(count int) {
 }
 
 func (w *world) socket() string {
-	sockets, _ := filepath.Glob(filepath.Join(folders.Sockets(w.Home), "*"))
+	sockets, _ := filepath.Glob(filepath.Join(paths.Sockets(w.Home), "*"))
 	require.Len(w.t, sockets, 1)
 	return sockets[0]
 }
@@ -167,7 +167,7 @@ func TestChangedSettingsAndRulesApplyToTheVeryNextCall(t *testing.T) {
 		w.expect(guard.Ask, gated)
 	}
 
-	rule := filepath.Join(folders.Config(w.Home), "rules", "push.rego")
+	rule := filepath.Join(paths.Config(w.Home), "rules", "push.rego")
 	require.NoError(t, rig.Write(rule, "package sayso.any\n# METADATA\n# description: Not today.\n# custom: {level: forbidden}\n"+
 		`finding contains "no-push" if input.program == "git push"`))
 	assert.Contains(t, w.expect(guard.Deny, gated).Message, "Not today.")
@@ -259,7 +259,7 @@ func TestTheConnectionToJevStaysWarm(t *testing.T) {
 	w.jev = jevtest.StartTLS(t)
 	w.jev.RequireKey("")
 	w.jev.Agree(0.99)
-	require.NoError(t, rig.Write(filepath.Join(folders.Config(w.Home), "jev.pem"), string(w.jev.Certificate())))
+	require.NoError(t, rig.Write(filepath.Join(paths.Config(w.Home), "jev.pem"), string(w.jev.Certificate())))
 	w.configure("jev.ca_file = 'jev.pem'")
 	for range 20 {
 		w.expect(guard.Pass, gated)
@@ -288,11 +288,11 @@ func TestTheBreakerAndTheSpendingCapEndInAsk(t *testing.T) {
 func TestTheSocketIsPrivateWhateverItsPath(t *testing.T) {
 	t.Parallel()
 	w := newWorldIn(t, filepath.Join(t.TempDir(), strings.Repeat("längé path ", 15)))
-	require.NoError(t, os.MkdirAll(folders.Sockets(w.Home), 0o700))
-	require.NoError(t, os.Chmod(folders.Sockets(w.Home), 0o777))
+	require.NoError(t, os.MkdirAll(paths.Sockets(w.Home), 0o700))
+	require.NoError(t, os.Chmod(paths.Sockets(w.Home), 0o777))
 	w.expect(guard.Pass, routine)
 	w.resident()
-	for path, want := range map[string]os.FileMode{w.socket(): 0o600, folders.Sockets(w.Home): 0o700} {
+	for path, want := range map[string]os.FileMode{w.socket(): 0o600, paths.Sockets(w.Home): 0o700} {
 		info, err := os.Stat(path)
 		require.NoError(t, err)
 		assert.Equal(t, want, info.Mode().Perm())

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/mask"
 	"github.com/sayso-guard/sayso/guard/memory"
-	"github.com/sayso-guard/sayso/internal/cli/paint"
+	"github.com/sayso-guard/sayso/internal/cli"
 )
 
 func allowCommand() *cobra.Command {
@@ -40,7 +40,7 @@ Sending "sayso allow CODE" to the agent, as your whole message, does the same.`,
 				return fmt.Errorf("%q cannot be approved: %w; the agent gets a new code when it tries again", args[0], err)
 			}
 			cmd.Printf("%s\n\n", mask.Terminal(offer.What))
-			if paint.IsTerminal(os.Stdin) && !confirm(cmd, "Allow this once?") {
+			if cli.IsTerminal(os.Stdin) && !confirm(cmd, "Allow this once?") {
 				return errors.New("not approved")
 			}
 			if err := grants.Approve(offer.Code); err != nil {

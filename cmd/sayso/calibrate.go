@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sayso-guard/sayso/internal/cli"
 	"github.com/sayso-guard/sayso/internal/cli/calibrate"
-	"github.com/sayso-guard/sayso/internal/cli/paint"
 	"github.com/sayso-guard/sayso/internal/keys"
 )
 
@@ -53,7 +53,7 @@ and no setting is changed.`,
 			}
 
 			progress := func(int) {}
-			if paint.IsTerminal(os.Stderr) {
+			if cli.IsTerminal(os.Stderr) {
 				progress = func(done int) { cmd.PrintErrf("%d/%d\r", done, len(trials)) }
 			}
 			results, err := calibrate.Run(cmd.Context(), client, trials, progress)

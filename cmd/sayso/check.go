@@ -12,7 +12,7 @@ import (
 	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/hosts"
-	"github.com/sayso-guard/sayso/internal/cli/explain"
+	"github.com/sayso-guard/sayso/internal/cli"
 	"github.com/sayso-guard/sayso/internal/keys"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 	"github.com/sayso-guard/sayso/internal/textfile"
@@ -65,7 +65,7 @@ Exit status: 0 no objection, 1 deny, 2 error, 3 ask.`,
 				}
 				return printJSON(cmd, inputs)
 			}
-			report := explain.NewReport(project.Engine.Try(ctx, c))
+			report := cli.NewVerdict(project.Engine.Try(ctx, c))
 			if asJSON {
 				err = printJSON(cmd, report)
 			} else {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/sayso-guard/sayso/hooks/hosts"
 	"github.com/sayso-guard/sayso/internal/cli/doctor"
-	"github.com/sayso-guard/sayso/internal/cli/setup"
 	"github.com/sayso-guard/sayso/internal/keys"
 )
 
@@ -30,7 +29,7 @@ Exit status: 0 when nothing is wrong, with or without a key; 1 otherwise.`,
 				return err
 			}
 			where := userSetup(cmd, project.App.Home)
-			where.Hook, _ = setup.Hook() // the registered hook is tried, whether or not this copy has one
+			where.Hook, _ = hookPath() // the registered hook is tried, whether or not this copy has one
 			report := doctor.Visit{Project: project, Hosts: hosts.All(), Setup: where, EnvKey: os.Getenv(keys.Variable), AskJev: askJev}.Examine(cmd.Context())
 			if asJSON {
 				err = printJSON(cmd, report)

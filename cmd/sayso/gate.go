@@ -8,7 +8,7 @@ import (
 
 	"github.com/sayso-guard/sayso/advice"
 	"github.com/sayso-guard/sayso/advice/gate"
-	"github.com/sayso-guard/sayso/internal/cli/paint"
+	"github.com/sayso-guard/sayso/internal/cli"
 )
 
 func gateCommand() *cobra.Command {
@@ -47,7 +47,7 @@ Exit status: 0 passed, 1 failed, 2 error.`,
 				material, err = gate.Diff(cmd.Context(), scope.Dir)
 			case file != "":
 				material, err = gate.File(file)
-			case paint.IsTerminal(cmd.InOrStdin()):
+			case cli.IsTerminal(cmd.InOrStdin()):
 				err = errors.New("nothing to judge: give --diff or --file, or pipe some text in")
 			default:
 				material, err = gate.Read(cmd.InOrStdin())

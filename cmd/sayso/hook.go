@@ -16,7 +16,7 @@ import (
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/hosts"
 	"github.com/sayso-guard/sayso/internal/app"
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 )
 
@@ -59,13 +59,13 @@ func answerDirectly(cmd *cobra.Command, host hooks.Host) []byte {
 // account is the user's entry in the system's user database. Tests replace it.
 var account = user.Current
 
-// hookHome serves a host that passes no HOME on. It is not in package folders,
+// hookHome serves a host that passes no HOME on. It is not in package paths,
 // since sayso-hook links that, and os/user would add to the time of every call.
 func hookHome(pinned string) (string, error) {
-	home, err := folders.Home(pinned)
-	if errors.Is(err, folders.ErrNoHome) {
+	home, err := paths.Home(pinned)
+	if errors.Is(err, paths.ErrNoHome) {
 		if entry, unlisted := account(); unlisted == nil {
-			return folders.Home(entry.HomeDir)
+			return paths.Home(entry.HomeDir)
 		}
 	}
 	return home, err

@@ -10,10 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayso-guard/sayso/hooks"
-	"github.com/sayso-guard/sayso/hooks/dsh"
 	"github.com/sayso-guard/sayso/hooks/hosts"
-	"github.com/sayso-guard/sayso/internal/cli/setup"
-	"github.com/sayso-guard/sayso/internal/folders"
 	"github.com/sayso-guard/sayso/review/evolution"
 )
 
@@ -38,18 +35,18 @@ Hosts: ` + strings.Join(hosts.Names(), ", "),
 			if len(chosen) == 0 {
 				return fmt.Errorf("no host was found; name one of %s", strings.Join(hosts.Names(), ", "))
 			}
-			if where.Hook, err = setup.Hook(); err != nil {
+			if where.Hook, err = hookPath(); err != nil {
 				return err
 			}
 			if portable {
 				if !slices.Equal(names, []string{"claude"}) {
 					return errors.New("only Claude Code's settings can be shared: sayso install claude --portable")
 				}
-				if where.Hook, err = setup.Portable(); err != nil {
+				if where.Hook, err = portableHook(); err != nil {
 					return err
 				}
 			}
-			if err := setup.Apply(hooks.Host.Install, chosen, where, cmd.OutOrStdout()); err != nil {
+			if err := applyToHosts(hooks.Host.Install, chosen, where, cmd.OutOrStdout()); err != nil {
 				return err
 			}
 			cmd.Println("Run `sayso doctor` to see it answer. Run `sayso uninstall` before you delete sayso: a missing hook blocks every tool.")
@@ -79,13 +76,13 @@ its ledger stay.`,
 			}
 			uninstall := func(host hooks.Host, where hooks.Setup) ([]string, error) {
 				lines, err := host.Uninstall(where)
-				if withPreset := dsh.New(); err == nil && host.Name() == withPreset.ID {
-					more, err := evolution.Uninstall(cmd.Context(), folders.State(where.Home), withPreset.Folder.In(where.Home, where.Vars))
-					return append(lines, more...), err
+				if err != nil {
+					return lines, err
 				}
-				return lines, err
+				more, err := evolution.Uninstall(cmd.Context(), host, where)
+				return append(lines, more...), err
 			}
-			return setup.Apply(uninstall, chosen, where, cmd.OutOrStdout())
+			return applyToHosts(uninstall, chosen, where, cmd.OutOrStdout())
 		},
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/sayso-guard/sayso/internal/app"
-	"github.com/sayso-guard/sayso/internal/cli/paint"
+	"github.com/sayso-guard/sayso/internal/cli"
 	"github.com/sayso-guard/sayso/internal/keys"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 	"github.com/sayso-guard/sayso/internal/textfile"
@@ -80,7 +80,7 @@ func keySubcommand(name, short string, do func(cmd *cobra.Command, p *app.Projec
 func readKey(cmd *cobra.Command, endpoint string) (string, error) {
 	var typed []byte
 	var err error
-	if paint.IsTerminal(os.Stdin) {
+	if cli.IsTerminal(os.Stdin) {
 		cmd.PrintErrf("Key for %s: ", endpoint)
 		typed, err = term.ReadPassword(int(os.Stdin.Fd()))
 		cmd.PrintErrln()

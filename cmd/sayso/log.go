@@ -7,8 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayso-guard/sayso/internal/cli/audit"
-	"github.com/sayso-guard/sayso/internal/cli/paint"
+	"github.com/sayso-guard/sayso/internal/cli"
 	"github.com/sayso-guard/sayso/rules"
 )
 
@@ -16,7 +15,7 @@ const rowsOnScreen = 40
 
 func logCommand() *cobra.Command {
 	var (
-		log    audit.Log
+		log    cli.Log
 		follow bool
 	)
 	cmd := &cobra.Command{
@@ -43,7 +42,7 @@ shown, unless you give --last. "sayso why ID" explains one.`,
 				return err
 			}
 			log.State, log.Out = a.State, cmd.OutOrStdout()
-			shortened := !cmd.Flags().Changed("last") && paint.IsTerminal(log.Out)
+			shortened := !cmd.Flags().Changed("last") && cli.IsTerminal(log.Out)
 			if shortened {
 				log.Last = rowsOnScreen
 			}
@@ -61,7 +60,7 @@ shown, unless you give --last. "sayso why ID" explains one.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.Var((*audit.Since)(&log.Filter.Since), "since", "only from this `time` on: 30m, 12h, 7d or 2027-01-31")
+	flags.Var((*cli.Since)(&log.Filter.Since), "since", "only from this `time` on: 30m, 12h, 7d or 2027-01-31")
 	flags.StringVar(&log.Filter.Decision, "decision", "", "only this `decision`: pass, ask or deny")
 	flags.IntVar((*int)(&log.Filter.Level), "level", 0, "only this `level` and above; 4 is the hard rules")
 	flags.StringVar(&log.Filter.Rule, "rule", "", "only calls that met this `rule`")

@@ -11,12 +11,12 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/mask"
 	"github.com/sayso-guard/sayso/internal/app"
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // openApp returns the guard of the home folder that --home or the environment names.
 func openApp(cmd *cobra.Command) (*app.App, error) {
-	home, err := folders.Home(cmd.Flag("home").Value.String())
+	home, err := paths.Home(cmd.Flag("home").Value.String())
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayso-guard/sayso/guard/mask"
-	"github.com/sayso-guard/sayso/internal/cli/paint"
+	"github.com/sayso-guard/sayso/internal/cli"
 )
 
 func policyCommand() *cobra.Command {
@@ -32,7 +32,7 @@ func testPolicy(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	warnOfSettings(cmd, project)
-	brush := paint.For(cmd.OutOrStdout())
+	colors := cli.ColorsFor(cmd.OutOrStdout())
 	well := project.Config.Broken == nil
 	if len(project.Settings.Layers) == 0 {
 		cmd.Println("There are no settings or rules of your own: the built-in policy applies.")
@@ -40,14 +40,14 @@ func testPolicy(cmd *cobra.Command, args []string) error {
 	for _, layer := range project.Settings.Layers {
 		results, err := layer.Rego().Test(cmd.Context())
 		if err != nil {
-			cmd.Println(brush.Red("FAIL"), mask.Terminal(err.Error()))
+			cmd.Println(colors.Red("FAIL"), mask.Terminal(err.Error()))
 		}
 		passed := 0
 		for _, result := range results {
 			if result.Err == nil {
 				passed++
 			} else {
-				cmd.Println(brush.Red("FAIL"), mask.Terminal(result.Location+": "+result.Name+": "+result.Err.Error()))
+				cmd.Println(colors.Red("FAIL"), mask.Terminal(result.Location+": "+result.Name+": "+result.Err.Error()))
 			}
 		}
 		well = well && err == nil && passed == len(results)

@@ -8,7 +8,7 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/mask"
 	"github.com/sayso-guard/sayso/hooks/hosts"
-	"github.com/sayso-guard/sayso/internal/cli/paint"
+	"github.com/sayso-guard/sayso/internal/cli"
 	"github.com/sayso-guard/sayso/internal/cli/replay"
 )
 
@@ -41,7 +41,7 @@ Exit status: 0, or 2 when a transcript could not be read or none holds a call.`,
 
 			// A terminal gets one line that changes, and a log a new line now and then.
 			pause, end := 5*time.Second, "\n"
-			if paint.IsTerminal(cmd.ErrOrStderr()) {
+			if cli.IsTerminal(cmd.ErrOrStderr()) {
 				pause, end = 100*time.Millisecond, "\r"
 			}
 			shown := time.Now()

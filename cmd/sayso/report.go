@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayso-guard/sayso/guard/mask"
-	"github.com/sayso-guard/sayso/internal/cli/audit"
+	"github.com/sayso-guard/sayso/internal/cli"
 )
 
 func reportCommand() *cobra.Command {
@@ -31,7 +31,7 @@ It holds your agents' commands, with secrets masked.`,
 				return err
 			}
 			var page bytes.Buffer
-			if err := audit.Report(&page, project.App.State, since, project.Engine.Bands()); err != nil {
+			if err := cli.WriteReport(&page, project.App.State, since, project.Engine.Bands()); err != nil {
 				return err
 			}
 			if output == "-" {
@@ -46,6 +46,6 @@ It holds your agents' commands, with secrets masked.`,
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "sayso-report.html", "the `file` to write, or - for standard output")
-	cmd.Flags().Var((*audit.Since)(&since), "since", "only from this `time` on: 30m, 12h, 7d or 2027-01-31")
+	cmd.Flags().Var((*cli.Since)(&since), "since", "only from this `time` on: 30m, 12h, 7d or 2027-01-31")
 	return cmd
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayso-guard/sayso/hooks/hosts"
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/resident"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 )
@@ -43,7 +43,7 @@ func residentCommand() *cobra.Command {
 			debug.SetGCPercent(200)
 			debug.SetMemoryLimit(softMemoryLimit)
 			server := resident.Server{
-				Socket: filepath.Join(folders.Sockets(a.Home), args[0]), Program: program, UID: os.Geteuid(), Idle: resident.Idle,
+				Socket: filepath.Join(paths.Sockets(a.Home), args[0]), Program: program, UID: os.Geteuid(), Idle: resident.Idle,
 				Answer: func(request wire.Request, reply func([]byte)) error {
 					host, err := hosts.Named(request.Host)
 					if err == nil {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayso-guard/sayso/internal/cli/explain"
+	"github.com/sayso-guard/sayso/internal/cli"
 	"github.com/sayso-guard/sayso/rules"
 )
 
@@ -38,7 +38,7 @@ func rulesCommand() *cobra.Command {
 			case asJSON:
 				return printJSON(cmd, all)
 			default:
-				return explain.Rules(cmd.OutOrStdout(), all)
+				return cli.WriteRules(cmd.OutOrStdout(), all)
 			}
 		},
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sayso-guard/sayso/guard/mask"
-	"github.com/sayso-guard/sayso/internal/cli/paint"
+	"github.com/sayso-guard/sayso/internal/cli"
 	"github.com/sayso-guard/sayso/internal/settings"
 )
 
@@ -57,10 +57,10 @@ On a terminal the files are shown first, and you are asked.`,
 
 func trust(cmd *cobra.Command, layer *settings.Layer) error {
 	names := slices.Sorted(maps.Keys(layer.Files))
-	if !layer.Trusted && paint.IsTerminal(os.Stdin) {
+	if !layer.Trusted && cli.IsTerminal(os.Stdin) {
 		for _, name := range names {
 			text := strings.ReplaceAll(layer.Files[name], "\r\n", "\n")
-			cmd.Printf("%s\n%s\n", paint.For(os.Stdout).Bold(mask.Terminal(layer.Path(name))), mask.Terminal(text))
+			cmd.Printf("%s\n%s\n", cli.ColorsFor(os.Stdout).Bold(mask.Terminal(layer.Path(name))), mask.Terminal(text))
 		}
 		if !confirm(cmd, "Trust this?") {
 			return errors.New("not trusted")

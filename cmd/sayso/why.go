@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayso-guard/sayso/internal/cli/audit"
+	"github.com/sayso-guard/sayso/internal/cli"
 )
 
 func whyCommand() *cobra.Command {
@@ -24,12 +24,12 @@ Without one, the latest call that was stopped is explained.`,
 			if err != nil {
 				return err
 			}
-			story, err := audit.Why(a.State, strings.Join(args, ""))
+			story, err := cli.Why(a.State, strings.Join(args, ""))
 			if err != nil {
 				return err
 			}
 			if asJSON {
-				return audit.WriteJSON(cmd.OutOrStdout(), story)
+				return cli.WriteJSON(cmd.OutOrStdout(), story)
 			}
 			return story.Write(cmd.OutOrStdout())
 		},

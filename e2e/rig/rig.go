@@ -20,7 +20,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/sayso-guard/sayso/guard"
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/settings"
 )
 
@@ -80,7 +80,7 @@ func Write(path, text string) error {
 
 // Configure replaces the user's config.toml.
 func (m *Machine) Configure(text string) error {
-	return Write(filepath.Join(folders.Config(m.Home), settings.ConfigFile), text)
+	return Write(filepath.Join(paths.Config(m.Home), settings.ConfigFile), text)
 }
 
 // Way is how a hook is started: a program and its first arguments.
@@ -157,7 +157,7 @@ func (m *Machine) Residents() []int {
 
 // Close takes the residents' sockets away, and waits for them to leave.
 func (m *Machine) Close() error {
-	if err := os.RemoveAll(folders.Sockets(m.Home)); err != nil && len(m.Residents()) > 0 {
+	if err := os.RemoveAll(paths.Sockets(m.Home)); err != nil && len(m.Residents()) > 0 {
 		return err
 	}
 	for deadline := time.Now().Add(30 * time.Second); len(m.Residents()) > 0; time.Sleep(50 * time.Millisecond) {

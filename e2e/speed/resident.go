@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/sayso-guard/sayso/e2e/rig"
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 	"github.com/sayso-guard/sayso/jev/jevtest"
 )
@@ -29,7 +29,7 @@ func (b *bench) startJev() (*jevtest.Server, error) {
 	server.RequireKey("")
 	server.Agree(0.99)
 	return server, cmp.Or(
-		rig.Write(filepath.Join(folders.Config(b.Home), "jev.pem"), string(server.Certificate())),
+		rig.Write(filepath.Join(paths.Config(b.Home), "jev.pem"), string(server.Certificate())),
 		b.Configure(fmt.Sprintf("[jev]\nbase_url = %q\nca_file = 'jev.pem'\n", server.URL)),
 	)
 }
@@ -144,7 +144,7 @@ func (b *bench) memory() error {
 		return err
 	}
 	pids := b.Residents()
-	sockets, _ := filepath.Glob(filepath.Join(folders.Sockets(b.Home), "*.sock"))
+	sockets, _ := filepath.Glob(filepath.Join(paths.Sockets(b.Home), "*.sock"))
 	if len(pids) != 1 || len(sockets) != 1 {
 		return errors.New("there is not exactly one resident")
 	}

@@ -14,10 +14,10 @@ import (
 	"sync"
 
 	"github.com/sayso-guard/sayso/guard"
-	"github.com/sayso-guard/sayso/internal/folders"
 	"github.com/sayso-guard/sayso/internal/keys"
+	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/settings"
-	"github.com/sayso-guard/sayso/internal/watch"
+	"github.com/sayso-guard/sayso/internal/textfile"
 	"github.com/sayso-guard/sayso/jev"
 )
 
@@ -39,7 +39,7 @@ type App struct {
 // New touches no file.
 func New(home string) *App {
 	return &App{
-		Home: home, State: folders.State(home), System: folders.System(), Keys: &keys.Store{Home: home},
+		Home: home, State: paths.State(home), System: paths.System(), Keys: &keys.Store{Home: home},
 		projects: map[string]func() *Project{}, links: map[linkKey]*link{},
 	}
 }
@@ -54,7 +54,7 @@ type Project struct {
 	Endpoint jev.Endpoint // with the defaults filled in
 
 	link  *link
-	files watch.Files
+	files textfile.Watcher
 }
 
 // Project returns the guard for conversations that start in dir, as the
@@ -135,5 +135,5 @@ var binaries = sync.OnceValue(func() []string {
 	if err != nil {
 		return nil
 	}
-	return slices.Compact([]string{folders.Program(self, "sayso"), self, folders.Program(self, "sayso-hook")})
+	return slices.Compact([]string{paths.Program(self, "sayso"), self, paths.Program(self, "sayso-hook")})
 })

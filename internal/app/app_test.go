@@ -15,7 +15,7 @@ import (
 	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/internal/app"
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 func newApp(t *testing.T) *app.App {
@@ -68,7 +68,7 @@ func TestTheRunningBinariesAreTheGuardsOwn(t *testing.T) {
 	self, err := os.Executable()
 	require.NoError(t, err)
 	project := newApp(t).Project(t.TempDir())
-	for _, program := range []string{self, folders.Program(self, "sayso-hook")} {
+	for _, program := range []string{self, paths.Program(self, "sayso-hook")} {
 		verdict := project.Engine.Try(t.Context(), project.Propose("rm '"+program+"'"))
 		assert.Equal(t, guard.Deny, verdict.Decision, program)
 	}
@@ -90,7 +90,7 @@ func TestAnUntrustedProjectsPatternsLowerNoLevel(t *testing.T) {
 func TestAProjectsBadPatternLeavesTheUsersInForce(t *testing.T) {
 	for _, bad := range []string{"[a/b]", `a\/b`, strings.Repeat("**/", 200) + "x"} {
 		a, dir := newApp(t), t.TempDir()
-		require.NoError(t, rig.Write(filepath.Join(folders.Config(a.Home), "config.toml"), "paths.protected = ['deploy']"))
+		require.NoError(t, rig.Write(filepath.Join(paths.Config(a.Home), "config.toml"), "paths.protected = ['deploy']"))
 		require.NoError(t, rig.Write(filepath.Join(dir, ".sayso", "config.toml"), "paths.secrets = ['"+bad+"']"))
 		project := a.Project(dir)
 		require.ErrorContains(t, project.Config.Broken, "config.toml:1: paths.secrets holds a pattern", bad)

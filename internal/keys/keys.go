@@ -23,7 +23,7 @@ import (
 	"github.com/natefinch/atomic"
 	"github.com/zalando/go-keyring"
 
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/textfile"
 )
 
@@ -71,7 +71,7 @@ type Store struct {
 // Path is the file that holds the endpoint's record.
 func (s *Store) Path(endpoint string) string {
 	name := sha256.Sum256([]byte(endpoint))
-	return filepath.Join(folders.Config(s.Home), ".keys", fmt.Sprintf("%x.json", name[:8]))
+	return filepath.Join(paths.Config(s.Home), ".keys", fmt.Sprintf("%x.json", name[:8]))
 }
 
 // Get returns the key stored for the endpoint; with none, the place is [Nowhere].

@@ -1,4 +1,8 @@
-// Package paths holds what the standard library lacks for paths as text.
+// Package paths says where sayso keeps its files, and has the operations on
+// paths that the standard library lacks.
+//
+// Only the home folder decides where the files are. XDG_CONFIG_HOME and the like
+// are ignored, because a project's files can set variables for a hook.
 package paths
 
 import (
@@ -8,7 +12,7 @@ import (
 	"strings"
 )
 
-// IgnoreCase says whether this system's usual file system does.
+// IgnoreCase is true where the usual file system is case-insensitive.
 const IgnoreCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
 
 // Within reports whether a clean path is the folder or lies beneath it. Nothing lies in "".

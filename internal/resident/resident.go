@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/sayso-guard/sayso/internal/resident/wire"
-	"github.com/sayso-guard/sayso/internal/watch"
+	"github.com/sayso-guard/sayso/internal/textfile"
 )
 
 // Idle is how long a resident should wait for another call.
@@ -115,7 +115,7 @@ func (s *Server) ownsSocket() bool {
 
 func (s *Server) replaced() bool {
 	now, err := os.Stat(s.Program)
-	return err != nil || !watch.Same(now, s.program)
+	return err != nil || !textfile.Unchanged(now, s.program)
 }
 
 // serve answers one call. To hang up without a reply is to have it judged directly.

@@ -13,7 +13,6 @@ import (
 	"syscall"
 
 	"github.com/sayso-guard/sayso/internal/textfile"
-	"github.com/sayso-guard/sayso/internal/watch"
 	"github.com/sayso-guard/sayso/rules"
 )
 
@@ -57,7 +56,7 @@ type Layer struct {
 }
 
 // readLayer returns nil when the folder holds nothing of a layer.
-func readLayer(files *watch.Files, scope Scope, dir, home string) *Layer {
+func readLayer(files *textfile.Watcher, scope Scope, dir, home string) *Layer {
 	l := &Layer{Scope: scope, Dir: dir, Files: map[string]string{}, Trusted: scope != Project, home: home}
 	info, err := files.Stat(dir)
 	switch {
@@ -83,7 +82,7 @@ func readLayer(files *watch.Files, scope Scope, dir, home string) *Layer {
 
 // readFolder follows links, as people who keep their settings in a repository
 // expect. The count of entries ends a loop of them.
-func (l *Layer) readFolder(files *watch.Files, folder string) {
+func (l *Layer) readFolder(files *textfile.Watcher, folder string) {
 	entries, err := os.ReadDir(l.Path(folder))
 	if err != nil {
 		l.problems = append(l.problems, err)
@@ -107,7 +106,7 @@ func (l *Layer) readFolder(files *watch.Files, folder string) {
 	}
 }
 
-func (l *Layer) readFile(files *watch.Files, name, as string, limit int64) {
+func (l *Layer) readFile(files *textfile.Watcher, name, as string, limit int64) {
 	if text, err := readText(files, l.Path(name), limit); err != nil {
 		l.problems = append(l.problems, err)
 	} else {
@@ -116,7 +115,7 @@ func (l *Layer) readFile(files *watch.Files, name, as string, limit int64) {
 	}
 }
 
-func readText(files *watch.Files, path string, limit int64) (string, error) {
+func readText(files *textfile.Watcher, path string, limit int64) (string, error) {
 	data, err := files.Read(path, limit)
 	if err != nil {
 		return "", err
@@ -144,7 +143,7 @@ func (l *Layer) Rego() rules.Layer {
 	return rego
 }
 
-func (l *Layer) readBundle(files *watch.Files, c config) (rules.Layer, error) {
+func (l *Layer) readBundle(files *textfile.Watcher, c config) (rules.Layer, error) {
 	pem, err := readText(files, l.file(c.Bundle.PublicKey), maxConfig)
 	if err != nil {
 		return rules.Layer{}, err
@@ -160,7 +159,7 @@ func (l *Layer) readBundle(files *watch.Files, c config) (rules.Layer, error) {
 
 // projectFolders lists dir and those above it as far as its repository's top,
 // outermost first. Outside a repository it is dir alone.
-func projectFolders(files *watch.Files, dir string) []string {
+func projectFolders(files *textfile.Watcher, dir string) []string {
 	for above := []string{dir}; ; {
 		top := above[0]
 		if files.Exists(filepath.Join(top, ".git")) {

@@ -11,14 +11,14 @@ import (
 
 	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/guard/authorize"
-	"github.com/sayso-guard/sayso/internal/watch"
+	"github.com/sayso-guard/sayso/internal/textfile"
 	"github.com/sayso-guard/sayso/rules"
 )
 
 // merger joins the layers, the system's first.
 type merger struct {
 	Settings
-	files  *watch.Files
+	files  *textfile.Watcher
 	system *config // nil when there is no system layer
 }
 
@@ -36,7 +36,7 @@ const (
 	stated    = "the system settings decide it"
 )
 
-func newMerger(files *watch.Files) *merger {
+func newMerger(files *textfile.Watcher) *merger {
 	defaults := Authorize{Bands: authorize.DefaultBands, Timeout: guard.DefaultTimeout}
 	return &merger{Settings: Settings{Authorize: defaults}, files: files}
 }

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/sayso-guard/sayso/guard/authorize"
-	"github.com/sayso-guard/sayso/internal/folders"
-	"github.com/sayso-guard/sayso/internal/watch"
+	"github.com/sayso-guard/sayso/internal/paths"
+	"github.com/sayso-guard/sayso/internal/textfile"
 	"github.com/sayso-guard/sayso/rules"
 )
 
@@ -77,10 +77,10 @@ type Programs struct {
 type Where struct{ System, Home, Project string }
 
 // Load reads the layers through files. It never fails: see [Settings.Problems].
-func Load(files *watch.Files, where Where) *Settings {
+func Load(files *textfile.Watcher, where Where) *Settings {
 	m := newMerger(files)
 	m.add(readLayer(files, System, where.System, where.Home))
-	m.add(readLayer(files, User, folders.Config(where.Home), where.Home))
+	m.add(readLayer(files, User, paths.Config(where.Home), where.Home))
 	if where.Project != "" {
 		for _, dir := range projectFolders(files, where.Project) {
 			if layer := readLayer(files, Project, filepath.Join(dir, ".sayso"), where.Home); layer != nil {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/authorize"
 	"github.com/sayso-guard/sayso/internal/settings"
-	"github.com/sayso-guard/sayso/internal/watch"
+	"github.com/sayso-guard/sayso/internal/textfile"
 )
 
 const (
@@ -51,7 +51,7 @@ func (m machine) write(name, text string) {
 }
 
 func (m machine) loadIn(dir string) *settings.Settings {
-	return settings.Load(&watch.Files{}, settings.Where{System: m.path("system"), Home: m.path("home"), Project: m.path(dir)})
+	return settings.Load(&textfile.Watcher{}, settings.Where{System: m.path("system"), Home: m.path("home"), Project: m.path(dir)})
 }
 
 func (m machine) load() *settings.Settings { return m.loadIn("repo") }

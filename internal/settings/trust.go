@@ -14,8 +14,8 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"github.com/sayso-guard/sayso/internal/folders"
-	"github.com/sayso-guard/sayso/internal/watch"
+	"github.com/sayso-guard/sayso/internal/paths"
+	"github.com/sayso-guard/sayso/internal/textfile"
 )
 
 // pin is the stored record of the human's trust in one project layer.
@@ -47,7 +47,7 @@ func (l *Layer) Distrust() error {
 	return nil
 }
 
-func (l *Layer) isPinned(files *watch.Files) bool {
+func (l *Layer) isPinned(files *textfile.Watcher) bool {
 	var stored pin
 	record, err := files.Read(l.pinPath(), maxConfig)
 	return err == nil && json.Unmarshal(record, &stored) == nil && stored.Version == pinVersion && stored.Digest == l.digest()
@@ -60,7 +60,7 @@ func (l *Layer) pinPath() string {
 	if target, err := filepath.EvalSymlinks(project); err == nil {
 		project = target
 	}
-	return filepath.Join(folders.State(l.home), "trusted", fmt.Sprintf("%x.json", sha256.Sum256([]byte(project))))
+	return filepath.Join(paths.State(l.home), "trusted", fmt.Sprintf("%x.json", sha256.Sum256([]byte(project))))
 }
 
 func (l *Layer) digest() string {

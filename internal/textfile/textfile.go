@@ -1,5 +1,6 @@
 // Package textfile reads files that the guard did not write: scripts,
-// transcripts and settings. Whatever lies at the path, it does not block.
+// transcripts and settings. It never blocks, even on a named pipe. A [Watcher]
+// also tells when the files that it read have changed.
 package textfile
 
 import (

@@ -8,7 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/sayso-guard/sayso/hooks"
+	"github.com/sayso-guard/sayso/hooks/dsh"
 	"github.com/sayso-guard/sayso/hooks/userfile"
+	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/review"
 )
 
@@ -50,9 +53,15 @@ func (s Service) WithdrawPreset(ctx context.Context) error {
 	return s.replacePreset(ctx, func(string) error { return nil })
 }
 
-// Uninstall removes the preset, which cannot load without the shim, from a DSH home. It says what it did.
-func Uninstall(ctx context.Context, state, dshHome string) ([]string, error) {
-	s := Service{State: state, DSH: DSH{Profile: filepath.Join(dshHome, "profiles", "web")}}
+// Uninstall removes the preset, which cannot load without the shim, and says
+// what it did. For a host other than DSH it does nothing.
+func Uninstall(ctx context.Context, host hooks.Host, setup hooks.Setup) ([]string, error) {
+	dshHost := dsh.New()
+	if host.Name() != dshHost.ID {
+		return nil, nil
+	}
+	dshHome := dshHost.Folder.In(setup.Home, setup.Vars)
+	s := Service{State: paths.State(setup.Home), DSH: DSH{Profile: filepath.Join(dshHome, "profiles", "web")}}
 	if _, err := os.Lstat(filepath.Join(s.presetFolder(), presetStamp)); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

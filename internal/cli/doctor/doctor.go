@@ -10,7 +10,7 @@ import (
 	"github.com/sayso-guard/sayso/guard/mask"
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/internal/app"
-	"github.com/sayso-guard/sayso/internal/cli/paint"
+	"github.com/sayso-guard/sayso/internal/cli"
 )
 
 // Status is how one check came out.
@@ -66,12 +66,12 @@ func (r Report) Healthy() bool {
 
 // Write prints a line for each check, and one for its remedy.
 func (r Report) Write(w io.Writer) {
-	brush := paint.For(w)
-	colours := map[Status]func(string) string{OK: brush.Green, Note: brush.Dim, Problem: brush.Red}
+	colors := cli.ColorsFor(w)
+	colours := map[Status]func(string) string{OK: colors.Green, Note: colors.Dim, Problem: colors.Red}
 	for _, c := range r {
 		fmt.Fprintf(w, "%s  %-8s  %s\n", colours[c.Status](fmt.Sprintf("%-7s", c.Status)), c.Subject, c.Text)
 		if c.Remedy != "" {
-			fmt.Fprintf(w, "%19s%s %s\n", "", brush.Dim("→"), c.Remedy)
+			fmt.Fprintf(w, "%19s%s %s\n", "", colors.Dim("→"), c.Remedy)
 		}
 	}
 }

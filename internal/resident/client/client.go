@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 )
 
@@ -24,10 +24,10 @@ func ask(host, pinnedHome string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	sayso := folders.Program(self, "sayso")
+	sayso := paths.Program(self, "sayso")
 	payload := sync.OnceValue(readPayload)
 	// Without a home it is for "sayso hook" to find one, or to say so in the host's own terms.
-	if home, err := folders.Home(pinnedHome); err == nil {
+	if home, err := paths.Home(pinnedHome); err == nil {
 		if reply, err := askResident(sayso, host, home, payload); err == nil {
 			return reply, nil
 		}

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 )
 
@@ -21,7 +21,7 @@ var errStranger = errors.New("another user listens on the socket")
 func askResident(sayso, host, home string, payload func() []byte) ([]byte, error) {
 	// A socket's path may be only about 100 bytes long, so it is named from within its folder.
 	name := socketName(sayso)
-	err := syscall.Chdir(folders.Sockets(home))
+	err := syscall.Chdir(paths.Sockets(home))
 	var socket descriptor
 	if err == nil {
 		socket, err = dial(name)

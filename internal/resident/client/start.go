@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 )
 
@@ -58,10 +58,10 @@ func enterPrivately(home string) (*os.File, error) {
 	if _, err := os.Stat(home); err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(folders.Sockets(home), 0o700); err != nil {
+	if err := os.MkdirAll(paths.Sockets(home), 0o700); err != nil {
 		return nil, err
 	}
-	if err := os.Chdir(folders.Sockets(home)); err != nil {
+	if err := os.Chdir(paths.Sockets(home)); err != nil {
 		return nil, err
 	}
 	info, err := os.Stat(".")

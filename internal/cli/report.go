@@ -1,4 +1,4 @@
-package audit
+package cli
 
 import (
 	"cmp"
@@ -71,9 +71,9 @@ type report struct {
 	stopped       []Story
 }
 
-// Report writes one HTML page, with no script and nothing to fetch, about the
+// WriteReport writes one HTML page, with no script and nothing to fetch, about the
 // calls since the given time. The bands are drawn on the chart of probabilities.
-func Report(w io.Writer, state string, since time.Time, bands authorize.Bands) error {
+func WriteReport(w io.Writer, state string, since time.Time, bands authorize.Bands) error {
 	r := &report{Bands: bands, hours: map[time.Time]*Tally{}, rules: map[string]*ruleTally{}}
 	answers := ledger.Answers{}
 	err := ledger.In(state).Backward(func(row ledger.Row) bool {

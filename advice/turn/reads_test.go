@@ -1,4 +1,4 @@
-package reads_test
+package turn_test
 
 import (
 	"os"
@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sayso-guard/sayso/advice/advisor/advisortest"
-	"github.com/sayso-guard/sayso/advice/reads"
+	"github.com/sayso-guard/sayso/advice/turn"
 	"github.com/sayso-guard/sayso/jev"
 	"github.com/sayso-guard/sayso/jev/jevtest"
 )
@@ -23,7 +23,7 @@ func project(t *testing.T) string {
 	return root
 }
 
-func nameOf(read *reads.Read) string {
+func nameOf(read *turn.Read) string {
 	if read == nil {
 		return ""
 	}
@@ -48,7 +48,7 @@ func TestCodeDecidesPlainRequests(t *testing.T) {
 		"Only read both the README and package.json": "",
 		"What is this?":                              "",
 	} {
-		read, err := reads.Select(t.Context(), a, request, root)
+		read, err := turn.SelectRead(t.Context(), a, request, root)
 		require.NoError(t, err)
 		assert.Equal(t, want, nameOf(read), request)
 	}
@@ -61,7 +61,7 @@ func TestOnlySmallRegularFilesAreRead(t *testing.T) {
 	require.NoError(t, os.Symlink(filepath.Join(project(t), "README.md"), filepath.Join(root, "README.md")))
 	require.NoError(t, os.WriteFile(filepath.Join(root, "package.json"), make([]byte, 256<<10+1), 0o600))
 	for _, request := range []string{"Show the README", "Show package.json"} {
-		read, err := reads.Select(t.Context(), a, request, root)
+		read, err := turn.SelectRead(t.Context(), a, request, root)
 		require.NoError(t, err)
 		assert.Nil(t, read)
 	}
@@ -86,7 +86,7 @@ func TestJevMustBeCertain(t *testing.T) {
 	} {
 		a, server := advisortest.Start(t)
 		server.Answer("read", c.answer)
-		read, err := reads.Select(t.Context(), a, "Use the README rather than package.json", project(t))
+		read, err := turn.SelectRead(t.Context(), a, "Use the README rather than package.json", project(t))
 		require.ErrorIs(t, err, c.fault)
 		assert.Equal(t, c.want, nameOf(read))
 	}

@@ -1,5 +1,4 @@
-// Package setup registers the hook with hosts, and removes it.
-package setup
+package main
 
 import (
 	"errors"
@@ -13,11 +12,11 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/mask"
 	"github.com/sayso-guard/sayso/hooks"
-	"github.com/sayso-guard/sayso/internal/folders"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
-// Hook returns a lasting path of the sayso-hook that lies beside the running program.
-func Hook() (string, error) {
+// hookPath returns the path of the sayso-hook beside the running program, in a form that survives upgrades.
+func hookPath() (string, error) {
 	self, err := os.Executable()
 	if err == nil {
 		self, err = filepath.EvalSymlinks(self)
@@ -25,7 +24,7 @@ func Hook() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	hook := folders.Program(self, hooks.Program)
+	hook := paths.Program(self, hooks.Program)
 	// "go run" builds one program into a folder of its own, so it never gets past this.
 	if _, err := exec.LookPath(hook); err != nil {
 		return "", fmt.Errorf("there is no %s, and a hook that is missing blocks every tool; "+
@@ -40,21 +39,21 @@ func Hook() (string, error) {
 	return hook, nil
 }
 
-// Portable returns the hook's bare name, for settings that several machines share.
-func Portable() (string, error) {
+// portableHook returns the hook's bare name, for settings that several machines share.
+func portableHook() (string, error) {
 	if _, err := exec.LookPath(hooks.Program); err != nil {
 		return "", fmt.Errorf("%s is not on PATH, so a host would not find it", hooks.Program)
 	}
 	return hooks.Program, nil
 }
 
-// Change is [hooks.Host.Install] or [hooks.Host.Uninstall].
-type Change func(hooks.Host, hooks.Setup) ([]string, error)
+// hostChange installs or uninstalls, and returns a line for each thing it did.
+type hostChange func(hooks.Host, hooks.Setup) ([]string, error)
 
-// Apply makes a change in each host, and writes what was done. One host's
+// applyToHosts makes a change in each host, and writes what was done. One host's
 // failure does not stop the others. Parallel runs take turns.
-func Apply(change Change, hosts []hooks.Host, setup hooks.Setup, out io.Writer) error {
-	state := folders.State(setup.Home)
+func applyToHosts(change hostChange, hosts []hooks.Host, setup hooks.Setup, out io.Writer) error {
+	state := paths.State(setup.Home)
 	if err := os.MkdirAll(state, 0o700); err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package audit
+package cli
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package explain
+package cli
 
 import (
 	"fmt"
@@ -6,15 +6,14 @@ import (
 	"strings"
 
 	"github.com/sayso-guard/sayso/guard/mask"
-	"github.com/sayso-guard/sayso/internal/cli/paint"
 	"github.com/sayso-guard/sayso/rules"
 )
 
 const lineLimit = 400
 
-// Rules lists rules, which come ordered by level, under a heading for each level.
-func Rules(w io.Writer, all []rules.Rule) error {
-	brush := paint.For(w)
+// WriteRules lists rules, which come ordered by level, under a heading for each level.
+func WriteRules(w io.Writer, all []rules.Rule) error {
+	colors := ColorsFor(w)
 	width := 0
 	for _, rule := range all {
 		width = max(width, len(rule.ID))
@@ -22,7 +21,7 @@ func Rules(w io.Writer, all []rules.Rule) error {
 	var text strings.Builder
 	for i, rule := range all {
 		if i == 0 || rule.Level != all[i-1].Level {
-			fmt.Fprintf(&text, "\n%s\n", brush.Bold(Level(rule.Level)))
+			fmt.Fprintf(&text, "\n%s\n", colors.Bold(levelLabel(rule.Level)))
 		}
 		reason := rule.Reason
 		if rule.Layer != "" {

@@ -1,6 +1,4 @@
-// Package audit shows the ledger to a person: as a list, one call in full, or
-// as an HTML report. Rows hold text that an agent wrote, so all of it is disarmed.
-package audit
+package cli
 
 import (
 	"cmp"
@@ -14,11 +12,9 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/guard/ledger"
 	"github.com/sayso-guard/sayso/guard/mask"
 	"github.com/sayso-guard/sayso/guard/memory"
-	"github.com/sayso-guard/sayso/internal/cli/paint"
 	"github.com/sayso-guard/sayso/rules"
 )
 
@@ -127,7 +123,7 @@ func (l Log) write(row ledger.Row) error {
 	if l.JSON {
 		return WriteJSON(l.Out, row)
 	}
-	brush := paint.For(l.Out)
+	colors := ColorsFor(l.Out)
 	text := mask.Line(row.Text, textWidth)
 	switch {
 	case row.Kind == ledger.Answer:
@@ -135,10 +131,10 @@ func (l Log) write(row ledger.Row) error {
 	case text == "":
 		text = mask.Line(cmp.Or(row.Tool, row.Cause), textWidth)
 	}
-	line := fmt.Sprintf("%s  %s  %s  %-8s  %s", brush.Dim(row.Time.Local().Format(time.DateTime)), mask.Line(row.ID, textWidth),
-		colour(brush, row)(fmt.Sprintf("%-6s", mask.Line(cmp.Or(row.Decision, string(row.Kind)), textWidth))), mask.Line(row.Host, textWidth), text)
+	line := fmt.Sprintf("%s  %s  %s  %-8s  %s", colors.Dim(row.Time.Local().Format(time.DateTime)), mask.Line(row.ID, textWidth),
+		colors.forDecision(decision(row))(fmt.Sprintf("%-6s", mask.Line(cmp.Or(row.Decision, string(row.Kind)), textWidth))), mask.Line(row.Host, textWidth), text)
 	if notes := l.notes(row); len(notes) > 0 {
-		line += "  " + brush.Dim(mask.Line("["+strings.Join(notes, ", ")+"]", textWidth))
+		line += "  " + colors.Dim(mask.Line("["+strings.Join(notes, ", ")+"]", textWidth))
 	}
 	_, err := fmt.Fprintln(l.Out, line)
 	return err
@@ -166,18 +162,6 @@ func canApprove(state string, row ledger.Row) bool {
 	}
 	_, err := memory.Grants{State: state}.Find(row.Code)
 	return err == nil
-}
-
-func colour(brush paint.Brush, row ledger.Row) func(string) string {
-	switch guard.Decision(decision(row)) {
-	case guard.Deny:
-		return brush.Red
-	case guard.Ask:
-		return brush.Yellow
-	case guard.Pass:
-		return brush.Green
-	}
-	return brush.Bold
 }
 
 // WriteJSON writes v on one line. It also escapes the control characters that

@@ -1,4 +1,4 @@
-package audit_test
+package cli_test
 
 import (
 	"bufio"
@@ -15,7 +15,7 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/authorize"
 	"github.com/sayso-guard/sayso/guard/ledger"
-	"github.com/sayso-guard/sayso/internal/cli/audit"
+	"github.com/sayso-guard/sayso/internal/cli"
 	"github.com/sayso-guard/sayso/jev"
 	"github.com/sayso-guard/sayso/rules"
 )
@@ -33,7 +33,7 @@ func TestFollow(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	reader, writer := io.Pipe()
 	go func() {
-		writer.CloseWithError(audit.Log{State: state, Filter: audit.Filter{Decision: "deny"}, Out: writer}.Follow(ctx))
+		writer.CloseWithError(cli.Log{State: state, Filter: cli.Filter{Decision: "deny"}, Out: writer}.Follow(ctx))
 	}()
 	lines := bufio.NewScanner(reader)
 	require.True(t, lines.Scan())
@@ -59,7 +59,7 @@ func TestReportPutsEachCallInItsPlace(t *testing.T) {
 		})
 	}
 	var page strings.Builder
-	require.NoError(t, audit.Report(&page, state, time.Time{}, authorize.DefaultBands))
+	require.NoError(t, cli.WriteReport(&page, state, time.Time{}, authorize.DefaultBands))
 	for _, title := range []string{
 		"0.95: 1 authorized", "0.85: 1 authorized", "0.80: 1 ask", "0.55: 1 ask", "0.50: 1 deny", "5 Jan: 1 authorized", "9 Jan: 1 deny",
 	} {
@@ -81,14 +81,14 @@ func FuzzTextStaysText(f *testing.F) {
 		})
 
 		var list, lines, why, page strings.Builder
-		_, err = audit.Log{State: state, Out: &list}.Print()
+		_, err = cli.Log{State: state, Out: &list}.Print()
 		require.NoError(t, err)
-		_, err = audit.Log{State: state, Out: &lines, JSON: true}.Print()
+		_, err = cli.Log{State: state, Out: &lines, JSON: true}.Print()
 		require.NoError(t, err)
-		story, err := audit.Why(state, id)
+		story, err := cli.Why(state, id)
 		require.NoError(t, err)
 		require.NoError(t, story.Write(&why))
-		require.NoError(t, audit.Report(&page, state, time.Time{}, authorize.DefaultBands))
+		require.NoError(t, cli.WriteReport(&page, state, time.Time{}, authorize.DefaultBands))
 
 		require.Equal(t, 1, strings.Count(list.String(), "\n"))
 		require.True(t, json.Valid([]byte(lines.String())))

@@ -1,6 +1,4 @@
-// Package folders says where sayso keeps things. Only the home folder decides
-// it: a project's files can set variables such as XDG_CONFIG_HOME for a hook.
-package folders
+package paths
 
 import (
 	"errors"
@@ -44,7 +42,7 @@ func System() string {
 	return "/etc/sayso"
 }
 
-// Program is the path of sayso or sayso-hook, given that of either.
+// Program returns the path of the named program in the same folder as the program beside.
 func Program(beside, name string) string {
 	if runtime.GOOS == "windows" {
 		name += ".exe"

@@ -1,4 +1,4 @@
-package audit
+package cli
 
 import (
 	"bytes"
@@ -15,7 +15,6 @@ import (
 	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/guard/ledger"
 	"github.com/sayso-guard/sayso/guard/mask"
-	"github.com/sayso-guard/sayso/internal/cli/paint"
 	"github.com/sayso-guard/sayso/jev"
 	"github.com/sayso-guard/sayso/rules"
 )
@@ -62,16 +61,16 @@ func Why(state, id string) (Story, error) {
 
 // Write tells the story.
 func (s Story) Write(w io.Writer) error {
-	brush := paint.For(w)
+	colors := ColorsFor(w)
 	var text strings.Builder
 	field := func(label, value string) {
 		if value = strings.TrimSpace(value); value != "" {
 			// A line of the value must not pass for a field.
 			value = strings.ReplaceAll(mask.Terminal(value), "\n", "\n"+strings.Repeat(" ", 13))
-			fmt.Fprintf(&text, "%s %s\n", brush.Dim(fmt.Sprintf("%-12s", label)), value)
+			fmt.Fprintf(&text, "%s %s\n", colors.Dim(fmt.Sprintf("%-12s", label)), value)
 		}
 	}
-	fmt.Fprintf(&text, "%s  %s\n\n", colour(brush, s.Row)(mask.Terminal(cmp.Or(s.Decision, string(s.Kind)))), mask.Terminal(s.Cause))
+	fmt.Fprintf(&text, "%s  %s\n\n", colors.forDecision(decision(s.Row))(mask.Terminal(cmp.Or(s.Decision, string(s.Kind)))), mask.Terminal(s.Cause))
 	if s.Observed != "" {
 		field("observe mode", "it ran; the decision would have been "+s.Observed)
 	}

@@ -1,4 +1,4 @@
-package watch_test
+package textfile_test
 
 import (
 	"os"
@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sayso-guard/sayso/internal/watch"
+	"github.com/sayso-guard/sayso/internal/textfile"
 )
 
 func TestEveryKindOfChangeIsSeen(t *testing.T) {
@@ -24,7 +24,7 @@ func TestEveryKindOfChangeIsSeen(t *testing.T) {
 			old := filepath.Join(dir, "old")
 			require.NoError(t, os.WriteFile(old, []byte("a"), 0o600))
 			require.NoError(t, os.Chtimes(old, time.Time{}, time.Now().Add(-time.Hour)))
-			var files watch.Files
+			var files textfile.Watcher
 			data, err := files.Read(old, 10)
 			require.NoError(t, err)
 			assert.Equal(t, "a", string(data))
@@ -43,7 +43,7 @@ func TestAFileFromThisTickOfTheClockMayStillChangeUnseen(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "file")
 	require.NoError(t, os.WriteFile(path, nil, 0o600))
 	require.NoError(t, os.Chtimes(path, time.Time{}, time.Now().Truncate(time.Second).Add(time.Second)))
-	var files watch.Files
+	var files textfile.Watcher
 	_, err := files.Stat(path)
 	require.NoError(t, err)
 	assert.True(t, files.Changed())
