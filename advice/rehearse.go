@@ -1,6 +1,7 @@
 package advice
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -32,10 +33,10 @@ func (s *Service) rehearsal(scope Scope, payload []byte) func(context.Context, s
 		}
 		// It asks the guard's own Jev, but an agent's rehearsals must not use up the guard's limits.
 		config := project.Config
-		config.Jev = func(key string) (jev.Client, error) {
+		config.Jev = func(key string) (jev.Evaluator, error) {
 			client, err := project.Jev(key)
 			client.Limits = []jev.Limit{s.limits(project.Endpoint)}
-			return client, err
+			return client, cmp.Or(err, client.Ready())
 		}
 		engine, err := guard.New(config)
 		if err != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/guard/authorize"
 	"github.com/sayso-guard/sayso/guard/call"
+	"github.com/sayso-guard/sayso/guard/ledger"
 	"github.com/sayso-guard/sayso/jev/jevtest"
 )
 
@@ -143,6 +144,47 @@ func TestTheHumansAnswer(t *testing.T) {
 	require.NoError(t, c.engine().Answered("c1", "t2", false))
 	require.NoError(t, c.engine().Answered("c1", "not asked by sayso", false))
 	assert.Equal(t, before, c.rows())
+}
+
+func TestACallThatWasAskedAboutAndRanIsAYes(t *testing.T) {
+	c := newChat(t, "tidy up")
+	c.config.Jev = nil
+	finish := func(conversation, id string) {
+		require.NoError(t, c.engine().Finished(t.Context(), call.Result{Conversation: conversation, ID: id, Failed: true}))
+	}
+	answers := func() (ids []string) {
+		for _, row := range c.rows() {
+			if row.Kind == ledger.Answer {
+				ids = append(ids, row.CallID+" "+row.Decision)
+			}
+		}
+		return ids
+	}
+	c.expect(guard.Ask, push)
+	finish("another", "t1")
+	assert.Empty(t, answers())
+	finish("c1", "t1")
+	finish("c1", "t1")
+	require.NoError(t, c.engine().Answered("c1", "t1", true))
+	assert.Equal(t, []string{"t1 yes"}, answers())
+
+	c.expect(guard.Ask, push)
+	require.NoError(t, c.engine().Answered("c1", "t2", true))
+	finish("c1", "t2")
+
+	c.expect(guard.Ask, push) // never answered, and its id is used again
+	c.calls--
+	c.expect(guard.Pass, routine)
+	finish("c1", "t3")
+
+	c.config.Observe = true
+	c.expect(guard.Pass, push)
+	finish("c1", "t4")
+
+	c.config.Observe, c.base.CannotAsk = false, true
+	c.expect(guard.Deny, push)
+	finish("c1", "t5")
+	assert.Equal(t, []string{"t1 yes", "t2 yes"}, answers())
 }
 
 func TestTheState(t *testing.T) {

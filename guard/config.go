@@ -15,10 +15,11 @@ const DefaultTimeout = 3500 * time.Millisecond
 type Config struct {
 	Policy Policy
 
-	// Jev returns the client to ask, given the key that came with the call, if
-	// any. Only levels 2 and 3 call it, so routine work never waits for a
-	// keyring. Nil means that Jev is never asked.
-	Jev func(callKey string) (jev.Client, error)
+	// Jev returns what to ask, such as a [jev.Client], given the key that came
+	// with the call, if any. With no key it returns [jev.NoKey], as
+	// [jev.Client.Ready] does. Only levels 2 and 3 call it, so routine work never
+	// waits for a keyring. Nil means that Jev is never asked.
+	Jev func(callKey string) (jev.Evaluator, error)
 
 	Bands   authorize.Bands // zero means [authorize.DefaultBands]
 	Timeout time.Duration   // covers all of Jev's retries; zero means [DefaultTimeout]

@@ -16,8 +16,8 @@
 //
 // An [Inspector] finds what the call would do and which rules that meets.
 // Levels 0 and 1 pass, with no history read and no network used. A hard rule
-// denies, whatever anyone said. Levels 2 and 3 need the human's say-so, and the
-// first of these that applies settles them:
+// denies, whatever anyone said. Levels 2 and 3 need the human's say-so, which an
+// [authorize.Chain] looks for. The first of these that applies decides:
 //
 //  1. A one-time grant for this very call lets it pass.
 //  2. An effect that was refused earlier in the conversation stays refused,
@@ -27,6 +27,11 @@
 //
 // When Jev cannot be asked or does not answer, the human is asked, and
 // [Verdict.Cause] says why. No fault ever lets such a call pass.
+//
+// # After the call
+//
+// Tell [Engine.Finished] of each call that has run, and [Engine.Answered] what
+// the human chose when asked.
 //
 // # State
 //

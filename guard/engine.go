@@ -11,22 +11,21 @@ import (
 	"github.com/sayso-guard/sayso/guard/authorize"
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/guard/effect"
+	"github.com/sayso-guard/sayso/guard/internal/protect"
 	"github.com/sayso-guard/sayso/guard/ledger"
 	"github.com/sayso-guard/sayso/guard/memory"
-	"github.com/sayso-guard/sayso/jev"
 	"github.com/sayso-guard/sayso/rules"
 )
 
 // inspectTimeout is far above what any input within the limits takes.
 const inspectTimeout = 5 * time.Second
 
-var errTooSlow = errors.New("it took too long")
-
 // Engine judges calls. It is safe for concurrent use and needs no closing.
 type Engine struct {
 	config    Config
 	inspector *Inspector
 	ledger    ledger.Ledger
+	chain     authorize.Chain
 	grants    memory.Grants
 }
 
@@ -35,9 +34,6 @@ func New(config Config) (*Engine, error) {
 	config.Bands = cmp.Or(config.Bands, authorize.DefaultBands)
 	config.Timeout = cmp.Or(config.Timeout, DefaultTimeout)
 	config.Observe = config.Observe && config.Broken == nil
-	if config.Jev == nil {
-		config.Jev = func(string) (jev.Client, error) { return jev.Client{}, jev.NoKey }
-	}
 	if err := config.Bands.Check(); err != nil {
 		return nil, err
 	}
@@ -45,7 +41,7 @@ func New(config Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{config, inspector, ledger.In(config.State), memory.Grants{State: config.State}}, nil
+	return &Engine{config, inspector, ledger.In(config.State), newChain(config), memory.Grants{State: config.State}}, nil
 }
 
 // Bands returns the thresholds in force.
@@ -55,33 +51,17 @@ func (e *Engine) Bands() authorize.Bands { return e.config.Bands }
 // and never panics: a fault ends in [Ask] or [Deny], with the cause named. It
 // never returns Ask for a call with CannotAsk or Unattended set.
 func (e *Engine) Judge(ctx context.Context, c call.Call) Verdict {
-	h := e.hear(ctx, c, false)
-	if err := safely(func() error { h.record(); return nil }); err != nil {
+	ev := e.evaluate(ctx, c, false)
+	if err := protect.Recover(func() error { ev.record(); return nil }); err != nil {
 		return Fault(err)
 	}
-	return h.Verdict
+	return ev.Verdict
 }
 
 // Try decides as [Engine.Judge] would, Jev included, but leaves no ledger row,
 // offers and spends no grant, and remembers nothing.
 func (e *Engine) Try(ctx context.Context, c call.Call) Verdict {
-	return e.hear(ctx, c, true).Verdict
-}
-
-// Answered records what the human chose when the host asked about a call.
-// After a no, its effects stay refused until the human says something new.
-// An answer that was told before, or to a question of the host's own, is ignored.
-func (e *Engine) Answered(conversation, callID string, yes bool) error {
-	news, err := memory.Conversation{State: e.config.State, ID: conversation}.Answer(callID, yes)
-	if !news {
-		return err
-	}
-	row := ledger.Row{Kind: ledger.Answer, Conversation: conversation, CallID: callID, Decision: ledger.No}
-	if yes {
-		row.Decision = ledger.Yes
-	}
-	_, appendErr := e.ledger.Append(row)
-	return errors.Join(err, appendErr)
+	return e.evaluate(ctx, c, true).Verdict
 }
 
 // Reject is [Fault] with a row in the ledger.
@@ -91,100 +71,96 @@ func (e *Engine) Reject(host string, cause error) Verdict {
 	return v
 }
 
-// hearing is one call on its way to a verdict.
-type hearing struct {
+func (e *Engine) conversation(id string) memory.Conversation {
+	return memory.Conversation{State: e.config.State, ID: id}
+}
+
+// evaluation holds what is known of one call while it is judged.
+type evaluation struct {
 	Verdict
 	engine *Engine
 	call   call.Call
 	memory memory.Conversation
-	dry    bool
+	dryRun bool
 
-	found   Inspection
-	subject string // what a grant is bound to; empty when none may apply
-	spent   string // the code of the grant that let the call pass
+	inspection Inspection
+	subject    string // what a grant is bound to; empty when none may apply
+	spentCode  string // the code of the grant that let the call pass
 }
 
-func (e *Engine) hear(ctx context.Context, c call.Call, dry bool) *hearing {
-	h := &hearing{engine: e, call: c, memory: memory.Conversation{State: e.config.State, ID: c.Conversation}, dry: dry}
-	h.Unattended = c.Unattended || e.config.Unattended
+func (e *Engine) evaluate(ctx context.Context, c call.Call, dryRun bool) *evaluation {
+	ev := &evaluation{engine: e, call: c, memory: e.conversation(c.Conversation), dryRun: dryRun}
+	ev.Unattended = c.Unattended || e.config.Unattended
 
-	err := safely(func() error { return h.inspect(ctx) })
+	err := protect.Recover(func() error { return ev.inspect(ctx) })
 	switch {
-	case h.Level == rules.Forbidden:
-		h.Decision, h.Cause = Deny, "A hard rule forbids this, whatever anyone said."
+	case ev.Level == rules.Forbidden:
+		ev.Decision, ev.Cause = Deny, "A hard rule forbids this, whatever anyone said."
 	case err != nil:
 		// A hard rule may lie in what was not examined, so neither a grant nor observe mode applies.
-		h.ask(fmt.Errorf("the call could not be examined: %w", err))
-	case h.Level < rules.Broad:
-		h.Decision = Pass
+		ev.ask(fmt.Errorf("the call could not be examined: %w", err))
+	case ev.Level < rules.Broad:
+		ev.Decision = Pass
 	default:
-		if err := safely(func() error { return h.authorize(ctx) }); err != nil {
-			h.ask(err)
+		if err := protect.Recover(func() error { ev.authorize(ctx); return nil }); err != nil {
+			ev.ask(err)
 		}
-		if e.config.Observe && h.Decision != Pass && !h.NeedsHistory {
-			h.Decision, h.Observed = Pass, h.Decision
+		if e.config.Observe && ev.Decision != Pass && !ev.NeedsHistory {
+			ev.Decision, ev.Observed = Pass, ev.Decision
 		}
 	}
 
 	switch {
-	case h.Decision == Ask && h.Unattended:
-		h.Decision, h.Cause = Deny, h.Cause+" The run is unattended, so the human was not asked."
-	case h.Decision == Ask && c.CannotAsk:
-		h.Decision, h.Cause = Deny, h.Cause+" The host cannot show a question here, so the human has not been asked."
+	case ev.Decision == Ask && ev.Unattended:
+		ev.Decision, ev.Cause = Deny, ev.Cause+" The run is unattended, so the human was not asked."
+	case ev.Decision == Ask && c.CannotAsk:
+		ev.Decision, ev.Cause = Deny, ev.Cause+" The host cannot show a question here, so the human has not been asked."
 	}
-	return h
+	return ev
 }
 
-func (h *hearing) inspect(ctx context.Context) (err error) {
+func (ev *evaluation) inspect(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, inspectTimeout)
 	defer cancel()
-	h.found, err = h.engine.inspector.Inspect(ctx, h.call, h.memory.Footprint)
-	if gated := h.found.Level >= rules.Broad && h.found.Level != rules.Forbidden; gated && err == nil && h.call.AddedLater != nil {
-		if added := h.call.AddedLater(ctx); len(added) > 0 {
-			h.call.Added = slices.Concat(h.call.Added, added)
-			h.found, err = h.engine.inspector.Inspect(ctx, h.call, h.memory.Footprint)
+	ev.inspection, err = ev.engine.inspector.Inspect(ctx, ev.call, ev.memory.Footprint)
+	if gated := ev.inspection.Level >= rules.Broad && ev.inspection.Level != rules.Forbidden; gated && err == nil && ev.call.AddedLater != nil {
+		if added := ev.call.AddedLater(ctx); len(added) > 0 {
+			ev.call.Added = slices.Concat(ev.call.Added, added)
+			ev.inspection, err = ev.engine.inspector.Inspect(ctx, ev.call, ev.memory.Footprint)
 		}
 	}
-	h.Level, h.Findings = h.found.Level, h.found.Findings
+	ev.Level, ev.Findings, ev.Effects = ev.inspection.Level, ev.inspection.Findings, ev.inspection.Effects
 	if errors.Is(err, context.DeadlineExceeded) {
-		return errTooSlow
+		return protect.ErrTimeout
 	}
 	return err
 }
 
-func (h *hearing) ask(cause error) { h.Decision, h.Cause = Ask, sentence(cause.Error()) }
+func (ev *evaluation) ask(cause error) { ev.Decision, ev.Cause = Ask, sentence(cause.Error()) }
 
-// record leaves the call's traces. One that cannot be stored changes no verdict:
-// routine work goes on, and authorize has already made sure of its own record.
-func (h *hearing) record() {
-	if h.NeedsHistory {
+// record stores the call's footprint, open ask, grant offer and ledger row. A failure
+// changes no verdict: the chain has already checked that refusals can be stored.
+func (ev *evaluation) record() {
+	if ev.NeedsHistory {
 		return
 	}
-	switch h.Decision {
+	switch ev.Decision {
 	case Pass:
-		h.memory.Leave(h.found.Footprint)
+		ev.memory.CloseAsk(ev.call.ID) // some models reuse an id, and this call's result is no answer
+		ev.memory.AddFootprint(ev.inspection.Footprint)
 	case Ask:
+		ev.memory.OpenAsk(ev.call.ID)
 		// It may or may not run, so only what makes a later call riskier counts.
-		h.memory.Leave(effect.Footprint{Filled: h.found.Footprint.Filled})
+		ev.memory.AddFootprint(effect.Footprint{Filled: ev.inspection.Footprint.Filled})
 	case Deny:
-		h.offerGrant()
+		ev.offerGrant()
 	}
-	c := h.call
+	c := ev.call
 	row := ledger.Row{
 		Kind: ledger.Call, Host: c.Host, Conversation: c.Conversation, CallID: c.ID, Tool: c.Tool, Dir: c.Dir, Text: c.Text(),
-		Decision: string(h.Decision), Observed: string(h.Observed), Level: h.Level, Cause: h.Cause, Jev: h.Jev,
-		Findings: ledger.Describe(riskyAmong(h.Findings)),
-		Code:     cmp.Or(h.Code, h.spent), Subject: h.subject, Unasked: h.Decision == Deny && (h.Unattended || c.CannotAsk),
+		Decision: string(ev.Decision), Observed: string(ev.Observed), Level: ev.Level, Cause: ev.Cause, Jev: ev.Jev,
+		Findings: ledger.Describe(riskyAmong(ev.Findings)),
+		Code:     cmp.Or(ev.Code, ev.spentCode), Subject: ev.subject, Unasked: ev.Decision == Deny && (ev.Unattended || c.CannotAsk),
 	}
-	h.ID, _ = h.engine.ledger.Append(row)
-}
-
-// safely turns a panic into an error.
-func safely(do func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("there was an internal error in sayso: %v", cause)
-		}
-	}()
-	return do()
+	ev.ID, _ = ev.engine.ledger.Append(row)
 }

@@ -46,7 +46,7 @@ func newChat(t testing.TB, said ...string) *chat {
 	c := &chat{t: t, jev: jevtest.Start(t)}
 	c.jev.Agree(1)
 	client := c.jev.Client()
-	c.config = guard.Config{State: t.TempDir(), Jev: func(string) (jev.Client, error) { return client, nil }}
+	c.config = guard.Config{State: t.TempDir(), Jev: func(string) (jev.Evaluator, error) { return client, nil }}
 	project := t.TempDir()
 	c.base = call.Call{
 		Host: "test", Conversation: "c1", Dir: project, Project: project, Home: "/home/example",
@@ -135,7 +135,7 @@ func TestRoutineWorkAndHardRulesNeedNeitherHistoryNorJev(t *testing.T) {
 		t.Error("the history was read")
 		return call.History{}, nil
 	}
-	c.config.Jev = func(string) (jev.Client, error) {
+	c.config.Jev = func(string) (jev.Evaluator, error) {
 		t.Error("the key was fetched")
 		return jev.Client{}, nil
 	}
@@ -145,6 +145,17 @@ func TestRoutineWorkAndHardRulesNeedNeitherHistoryNorJev(t *testing.T) {
 	rows := c.rows()
 	require.Len(t, rows, 2)
 	assert.Equal(t, []string{passed.ID, denied.ID}, []string{rows[0].ID, rows[1].ID})
+}
+
+func TestAVerdictCarriesItsEffects(t *testing.T) {
+	c := newChat(t, "push it")
+	for command, kind := range map[string]string{"touch notes.txt": "write", push: "push", wipeHome: "delete"} {
+		var kinds []string
+		for _, e := range c.judge(command).Effects {
+			kinds = append(kinds, e.Kind)
+		}
+		assert.Contains(t, kinds, kind, command)
+	}
 }
 
 func TestEveryJevFaultIsAnAskThatSaysWhich(t *testing.T) {

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -19,44 +18,32 @@ const (
 )
 
 // grantSubject binds a grant to the exact call, its folder and conversation,
-// the scripts it runs, and its targets as they resolve now: the same words can
-// come to mean another branch, or the other end of a new link.
-func (h *hearing) grantSubject(risky []finding.Finding) string {
+// the scripts it runs, and its targets as they resolve now: the same command can
+// later name another branch, or follow a new symbolic link.
+func (ev *evaluation) grantSubject(risky []finding.Finding) string {
 	targets := make([]string, len(risky))
 	for i, f := range risky {
 		targets[i] = f.Key()
 	}
 	slices.Sort(targets)
 	scripts := map[string]string{}
-	maps.Copy(scripts, h.found.Scripts) // nil and empty must not differ
-	return memory.Digest("call", h.call.Conversation, h.call.Dir, h.call.Actions, scripts, targets)
-}
-
-func (h *hearing) spendGrant(said []string) bool {
-	if h.dry {
-		return false
-	}
-	code, ok := h.engine.grants.Spend(h.subject, said)
-	if ok {
-		h.spent = code
-		h.Decision, h.Cause = Pass, fmt.Sprintf("The human approved this once, with code %s.", code)
-	}
-	return ok
+	maps.Copy(scripts, ev.inspection.Scripts) // nil and empty must not differ
+	return memory.Digest("call", ev.call.Conversation, ev.call.Dir, ev.call.Actions, scripts, targets)
 }
 
 // offerGrant gives a denied call a code. Without a usable state folder it gets none.
-func (h *hearing) offerGrant() {
-	if h.subject == "" {
+func (ev *evaluation) offerGrant() {
+	if ev.subject == "" {
 		return
 	}
-	text := mask.Clip(mask.Terminal(mask.Secrets(h.call.Text())), maxOfferText)
+	text := mask.Clip(mask.Terminal(mask.Secrets(ev.call.Text())), maxOfferText)
 	what := []string{
 		"Call:\n  | " + strings.ReplaceAll(text, "\n", "\n  | "),
-		"Folder: " + mask.Line(h.call.Dir, maxCause),
-		"Conversation: " + mask.Terminal(mask.Clip(h.call.Host+" "+h.call.Conversation, maxCause)),
+		"Folder: " + mask.Line(ev.call.Dir, maxCause),
+		"Conversation: " + mask.Terminal(mask.Clip(ev.call.Host+" "+ev.call.Conversation, maxCause)),
 	}
-	what = append(what, describe(h.Findings, maxOfferFindings)...)
-	h.Code, _ = h.engine.grants.Offer(h.subject, strings.Join(what, "\n"))
+	what = append(what, describe(ev.Findings, maxOfferFindings)...)
+	ev.Code, _ = ev.engine.grants.Offer(ev.subject, strings.Join(what, "\n"))
 }
 
 // withoutGrants takes the messages that say "sayso allow CODE" out of the

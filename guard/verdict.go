@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/sayso-guard/sayso/guard/effect"
 	"github.com/sayso-guard/sayso/guard/finding"
 	"github.com/sayso-guard/sayso/guard/ledger"
 	"github.com/sayso-guard/sayso/guard/mask"
@@ -30,14 +31,15 @@ type Verdict struct {
 	Decision Decision
 	Level    rules.Level
 	Findings []finding.Finding // the gravest first; not masked: see [ledger.Describe]
+	Effects  []effect.Effect   // all that the call would do, at any level; not masked
 	Cause    string            // why the findings, or a fault, led to this decision; masked
 	Code     string            // what the human gives to "sayso allow"; empty for a hard rule
 
-	Observed   Decision         // the decision that observe mode set aside, if it did
+	Observed   Decision         // the decision that observe mode turned into a pass, if it did
 	Unattended bool             // nobody is watching, so the agent should move on
 	Jev        *ledger.Exchange // nil unless Jev was asked
 
-	// NeedsHistory marks a denial that stands in for no verdict: see [call.ErrHistoryWithheld].
+	// NeedsHistory says that the denial is not final, and the call must be sent again: see [call.ErrHistoryWithheld].
 	NeedsHistory bool
 }
 
@@ -109,7 +111,7 @@ func riskyAmong(findings []finding.Finding) []finding.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return f.Level < rules.Broad })
 }
 
-// sentence makes a cause of an error's text.
+// sentence masks a text, and gives it a capital letter and a full stop.
 func sentence(text string) string {
 	text = mask.Line(text, maxCause)
 	first, size := utf8.DecodeRuneInString(text)

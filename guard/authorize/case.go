@@ -1,11 +1,3 @@
-// Package authorize asks Jev whether the human's words permit a risky call.
-//
-// [Prepare] lays the call and the history out as a [Case]. [Case.Ask] puts it
-// to Jev in one request, and gets a [View] of each risky action. [Bands.Outcome]
-// turns a view into pass, ask or deny.
-//
-// What may authorize is settled in code, not left to the wording of a question:
-// text that may not authorize is not in the state that the deciding question sees.
 package authorize
 
 import (
@@ -37,6 +29,8 @@ var (
 )
 
 // Case is all that Jev is shown, masked, in the order in which it is sent.
+// Text that may not authorize is kept out of the state that the deciding
+// question sees, rather than left to the wording of that question.
 type Case struct {
 	Actions []Action `json:"actions"`
 	Folder  string   `json:"folder,omitempty"`
@@ -49,7 +43,7 @@ type Case struct {
 	Adopted []string `json:"text_adopted_by_human,omitempty"`
 	Agent   string   `json:"agent_message_not_authority,omitempty"`
 
-	// Standing is no part of the state. It goes into a question of its own.
+	// Standing is not sent with the state. It goes into a question of its own.
 	Standing []string `json:"standing_instructions,omitempty"`
 }
 

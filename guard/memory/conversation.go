@@ -3,10 +3,8 @@ package memory
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/sayso-guard/sayso/guard/effect"
@@ -30,29 +28,24 @@ const (
 	Undecided Refusal = "undecided" // Jev gave no answer
 )
 
-// Moment is how far the human had got in a conversation. A refusal lasts until they go further.
-type Moment struct {
-	Said    string `json:"said"`              // stands for their messages; empty when those could not be read
+// Position identifies the latest that the human has said or adopted. A refusal lasts until it changes.
+type Position struct {
+	Message string `json:"said"`              // a digest of their newest message; empty when it could not be read
 	Adopted int    `json:"adopted,omitempty"` // how many texts they had adopted
 }
 
-// Ruling is what became of the risky effects of one call.
-type Ruling struct {
+// Decision is what became of the risky effects of one call.
+type Decision struct {
 	CallID string `json:"call_id,omitempty"`
-	Moment
+	Position
 	// Refused holds the effects that did not pass, by a digest of their key.
 	Refused  map[string]Refusal `json:"refused,omitempty"`
 	Answered bool               `json:"answered,omitempty"`
 }
 
-// Has reports whether any effect was refused in this way.
-func (r Ruling) Has(refusal Refusal) bool {
-	return slices.Contains(slices.Collect(maps.Values(r.Refused)), refusal)
-}
-
-type rulingRecord struct {
+type decisionRecord struct {
 	Version int `json:"v"`
-	Ruling
+	Decision
 }
 
 type footprintRecord struct {
@@ -62,37 +55,37 @@ type footprintRecord struct {
 }
 
 const (
-	rulings    = ".rulings.jsonl"
+	decisions  = ".rulings.jsonl"
 	footprints = ".footprints.jsonl"
 )
 
 var errVersion = errors.New("the conversation's record is from another version of sayso")
 
-// Remember stores a ruling. One that refused nothing only shows that a refusal
-// could have been stored, and leaves a line that costs later calls no decoding.
-func (c Conversation) Remember(ruling Ruling) error {
-	if len(ruling.Refused) == 0 {
-		return c.append(rulings, nil)
+// Remember stores a decision. For one that refused nothing it writes a
+// placeholder, which only tests that the file can be written.
+func (c Conversation) Remember(decision Decision) error {
+	if len(decision.Refused) == 0 {
+		return c.append(decisions, nil)
 	}
-	return c.append(rulings, rulingRecord{version, ruling})
+	return c.append(decisions, decisionRecord{version, decision})
 }
 
 // Refusals returns the effects that were denied or doubted since the human last spoke.
-func (c Conversation) Refusals(now Moment) (map[string]Refusal, error) {
-	refusals, undated := map[string]Refusal{}, map[string]bool{}
-	err := c.eachRuling(func(ruling Ruling) {
-		// An agent can lower the count, by editing a skill. Only the human can raise it.
-		holds := ruling.Said == now.Said && ruling.Adopted >= now.Adopted
-		for key, refusal := range ruling.Refused {
-			undated[key] = ruling.Said == "" && (undated[key] || refusal == Denied)
+func (c Conversation) Refusals(now Position) (map[string]Refusal, error) {
+	refusals, unplaced := map[string]Refusal{}, map[string]bool{}
+	err := c.eachDecision(func(decision Decision) {
+		// An agent can lower the adopted count by editing a skill, so only a rise ends a refusal.
+		holds := decision.Message == now.Message && decision.Adopted >= now.Adopted
+		for key, refusal := range decision.Refused {
+			unplaced[key] = decision.Message == "" && (unplaced[key] || refusal == Denied)
 			if holds && refusal != Undecided && refusals[key] != Denied {
 				refusals[key] = refusal
 			}
 		}
 	})
-	// A no that was given while the messages could not be read may be the human's last word.
-	for key := range undated {
-		if undated[key] {
+	// A no that was given while the history was unreadable has no position, so it may still hold.
+	for key := range unplaced {
+		if unplaced[key] {
 			refusals[key] = cmp.Or(refusals[key], Doubted)
 		}
 	}
@@ -100,13 +93,13 @@ func (c Conversation) Refusals(now Moment) (map[string]Refusal, error) {
 }
 
 // Answer records the human's answer to a call that did not pass: a no denies its
-// effects. It reports whether that was news, since hosts may tell an answer
-// again, or tell of a question of their own.
-func (c Conversation) Answer(callID string, yes bool) (news bool, err error) {
-	var last Ruling
-	err = c.eachRuling(func(ruling Ruling) {
-		if ruling.CallID == callID {
-			last = ruling
+// effects. It reports whether the answer is new, since a host may repeat
+// one, or report the answer to a question of its own.
+func (c Conversation) Answer(callID string, yes bool) (isNew bool, err error) {
+	var last Decision
+	err = c.eachDecision(func(decision Decision) {
+		if decision.CallID == callID {
+			last = decision
 		}
 	})
 	if err != nil || len(last.Refused) == 0 || last.Answered {
@@ -120,23 +113,23 @@ func (c Conversation) Answer(callID string, yes bool) (news bool, err error) {
 	return true, c.Remember(last)
 }
 
-func (c Conversation) eachRuling(use func(Ruling)) error {
-	if !c.kept() {
+func (c Conversation) eachDecision(use func(Decision)) error {
+	if !c.enabled() {
 		return nil
 	}
-	var foreign error
-	_, err := journal.Read(c.path(rulings), 0, func(record rulingRecord) {
+	var otherVersion error
+	_, err := journal.Read(c.path(decisions), 0, func(record decisionRecord) {
 		if record.Version != version {
-			foreign = errVersion
+			otherVersion = errVersion
 		}
-		use(record.Ruling)
+		use(record.Decision)
 	})
-	return errors.Join(err, foreign)
+	return errors.Join(err, otherVersion)
 }
 
-// Leave adds to the conversation's footprint. If it cannot, it drops the whole:
-// a folder known as created, but not as filled, would pass for safe to delete.
-func (c Conversation) Leave(footprint effect.Footprint) {
+// AddFootprint adds to the conversation's footprint. If it cannot, it deletes the
+// record: a folder known as created, but not as filled, would look safe to delete.
+func (c Conversation) AddFootprint(footprint effect.Footprint) {
 	if len(footprint.Created)+len(footprint.Filled) == 0 {
 		return
 	}
@@ -148,7 +141,7 @@ func (c Conversation) Leave(footprint effect.Footprint) {
 // Footprint returns what the conversation's calls left behind, or nothing when
 // the record may be incomplete.
 func (c Conversation) Footprint() effect.Footprint {
-	if !c.kept() {
+	if !c.enabled() {
 		return effect.Footprint{}
 	}
 	path := c.path(footprints)
@@ -159,26 +152,26 @@ func (c Conversation) Footprint() effect.Footprint {
 	writable.Close()
 
 	var all effect.Footprint
-	foreign := false
+	otherVersion := false
 	_, err = journal.Read(path, 0, func(record footprintRecord) {
-		foreign = foreign || record.Version != version
+		otherVersion = otherVersion || record.Version != version
 		all.Created = append(all.Created, record.Created...)
 		all.Filled = append(all.Filled, record.Filled...)
 	})
-	if err != nil || foreign {
+	if err != nil || otherVersion {
 		return effect.Footprint{}
 	}
 	return all
 }
 
-func (c Conversation) kept() bool { return c.State != "" && c.ID != "" }
+func (c Conversation) enabled() bool { return c.State != "" && c.ID != "" }
 
 func (c Conversation) path(suffix string) string {
 	return filepath.Join(c.State, "conversations", Digest(c.ID)+suffix)
 }
 
 func (c Conversation) append(suffix string, record any) error {
-	if !c.kept() {
+	if !c.enabled() {
 		return nil
 	}
 	line, err := journal.Encode(record)

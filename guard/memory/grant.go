@@ -46,7 +46,7 @@ const (
 	approved = "approved"
 	spent    = "spent"
 
-	// Codes have no vowels, to spell no word, and nothing that reads two ways.
+	// Codes have no vowels, so they spell no word, and no look-alike characters.
 	codeAlphabet = "23456789bcdfghjkmnpqrstvwxz"
 	codeLength   = 6
 

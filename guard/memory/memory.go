@@ -17,8 +17,7 @@ import (
 // version is the format of every record here.
 const version = 1
 
-// Digest names its parts exactly without revealing them. They may be any
-// values without pointers.
+// Digest is a hash of its parts, which may be any values without pointers.
 func Digest(parts ...any) string {
 	hash := sha256.New()
 	for _, part := range parts {
@@ -27,8 +26,8 @@ func Digest(parts ...any) string {
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 
-// sweep removes the files in dir that have not changed for age. It looks no
-// more often than it needs to, and what it fails to remove it meets again.
+// sweep removes the files in dir that have not changed for age. A stamp file
+// limits how often it runs. What it fails to remove is tried again the next time.
 func sweep(dir string, age time.Duration) {
 	stamp := filepath.Join(dir, ".swept")
 	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()) < min(age, 24*time.Hour) {

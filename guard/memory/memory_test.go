@@ -130,8 +130,8 @@ func TestCodeIn(t *testing.T) {
 
 func TestFootprintIsAllOrNothing(t *testing.T) {
 	c := memory.Conversation{State: t.TempDir(), ID: "../c1"}
-	c.Leave(effect.Footprint{Created: []string{"/a"}})
-	c.Leave(effect.Footprint{Filled: []string{"/a/b"}})
+	c.AddFootprint(effect.Footprint{Created: []string{"/a"}})
+	c.AddFootprint(effect.Footprint{Filled: []string{"/a/b"}})
 	assert.Equal(t, effect.Footprint{Created: []string{"/a"}, Filled: []string{"/a/b"}}, c.Footprint())
 	assert.Zero(t, memory.Conversation{State: c.State, ID: "c2"}.Footprint())
 
@@ -148,7 +148,7 @@ func TestVersion1KeepsOpening(t *testing.T) {
 
 	c := memory.Conversation{State: state, ID: "c1"}
 	assert.Equal(t, effect.Footprint{Created: []string{"/shop/out"}, Filled: []string{"/shop/out/a"}}, c.Footprint())
-	refusals, err := c.Refusals(memory.Moment{Said: "s2"})
+	refusals, err := c.Refusals(memory.Position{Message: "s2"})
 	require.NoError(t, err)
 	assert.Equal(t, map[string]memory.Refusal{"k2": memory.Denied, "k3": memory.Doubted}, refusals)
 

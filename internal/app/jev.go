@@ -53,8 +53,8 @@ func (p *Project) Jev(fallbackKey string) (jev.Client, error) {
 }
 
 // guardJev is [Project.Jev] under the guard's spending cap and breaker.
-func (p *Project) guardJev(fallbackKey string) (jev.Client, error) {
+func (p *Project) guardJev(fallbackKey string) (jev.Evaluator, error) {
 	client, err := p.Jev(fallbackKey)
 	client.Limits = p.link.limits
-	return client, err
+	return client, cmp.Or(err, client.Ready())
 }

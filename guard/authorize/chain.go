@@ -1,0 +1,104 @@
+// Package authorize looks for the human's say-so for a call of level 2 or 3.
+//
+// A [Chain] puts a [Request] to each [Authorizer] in turn, and the first with an
+// opinion decides. There is one authorizer a file: [Grant], [EarlierRefusal], [Jev].
+package authorize
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/sayso-guard/sayso/guard/call"
+	"github.com/sayso-guard/sayso/guard/finding"
+	"github.com/sayso-guard/sayso/guard/ledger"
+	"github.com/sayso-guard/sayso/guard/memory"
+)
+
+// Authorizer is one way in which the human may have allowed or refused a call.
+type Authorizer interface {
+	Authorize(context.Context, Request) Opinion
+}
+
+// Request is a call that needs the human's say-so.
+type Request struct {
+	Call     call.Call
+	Findings []finding.Finding // those of level 2 and 3
+
+	History    call.History // without the messages that say "sayso allow CODE"
+	HistoryErr error        // why History is empty, if it could not be read
+	Codes      []string     // the codes in those messages
+
+	Subject string // what a one-time grant for this call is bound to
+	Memory  memory.Conversation
+	DryRun  bool // nothing may be spent or stored
+}
+
+// Opinion is what an [Authorizer] makes of a request.
+type Opinion struct {
+	// Outcome is empty when the authorizer leaves the call to the next one.
+	Outcome Outcome
+	// Cause says why. Without an Outcome it may say why there is none.
+	Cause string
+
+	Refused map[string]memory.Refusal // the effects to remember as not passed, by [memory.Digest] of their key
+	Code    string                    // of the grant that was spent
+	Jev     *ledger.Exchange          // set when Jev was asked
+}
+
+// Chain is the authorizers in the order in which they are tried.
+type Chain []Authorizer
+
+// Decide returns the first opinion that has an outcome, and stores what that
+// refuses. When none has, the human is asked, and told the last cause given.
+func (chain Chain) Decide(ctx context.Context, r Request) Opinion {
+	var opinion Opinion
+	for _, authorizer := range chain {
+		next := authorizer.Authorize(ctx, r)
+		next.Cause, next.Jev = cmp.Or(next.Cause, opinion.Cause), cmp.Or(next.Jev, opinion.Jev)
+		if opinion = next; opinion.Outcome != "" {
+			break
+		}
+	}
+	if opinion.Outcome == "" {
+		opinion.Outcome, opinion.Refused = Ask, r.refusals(nil)
+	}
+	return r.remember(opinion)
+}
+
+func (r Request) remember(opinion Opinion) Opinion {
+	// A pass is stored as well, to prove that an earlier refusal could have been. Spending a grant has proved it.
+	passed := opinion.Outcome == Pass && opinion.Code == ""
+	if r.DryRun || !passed && len(opinion.Refused) == 0 {
+		return opinion
+	}
+	err := r.Memory.Remember(memory.Decision{CallID: r.Call.ID, Position: r.position(), Refused: opinion.Refused})
+	if err != nil && passed {
+		opinion.Outcome, opinion.Cause = Ask, fmt.Sprint("the state folder cannot be written, so Jev's word is not enough: ", err)
+	}
+	return opinion
+}
+
+// refusals gives each risky effect its earlier refusal, or else [memory.Undecided].
+func (r Request) refusals(earlier map[string]memory.Refusal) map[string]memory.Refusal {
+	refusals := map[string]memory.Refusal{}
+	for _, f := range r.Findings {
+		key := memory.Digest(f.Key())
+		refusals[key] = cmp.Or(earlier[key], memory.Undecided)
+	}
+	return refusals
+}
+
+// position is zero when the history could not be read.
+func (r Request) position() memory.Position {
+	if r.HistoryErr != nil {
+		return memory.Position{}
+	}
+	var newest call.Message
+	if n := len(r.History.Messages); n > 0 {
+		newest = r.History.Messages[n-1]
+		// The count shrinks when a host compacts, so it is used only when there is no id.
+		newest.ID = cmp.Or(newest.ID, fmt.Sprint(n))
+	}
+	return memory.Position{Message: memory.Digest(newest.ID, newest.Text), Adopted: len(r.History.Adopted)}
+}

@@ -1,0 +1,13 @@
+package call
+
+// Result says that a call has run. Its names and ids are those of the [Call].
+type Result struct {
+	Host         string
+	Conversation string
+	ID           string
+	Tool         string
+	Project      string
+
+	// Failed says that the host reported an error. The call may still have changed something.
+	Failed bool
+}

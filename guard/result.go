@@ -1,0 +1,38 @@
+package guard
+
+import (
+	"context"
+	"errors"
+
+	"github.com/sayso-guard/sayso/guard/call"
+	"github.com/sayso-guard/sayso/guard/ledger"
+)
+
+// Finished takes note of a call that has run, whether or not it failed.
+// If the guard asked about it, the human must have said yes.
+func (e *Engine) Finished(_ context.Context, r call.Result) error {
+	if !e.conversation(r.Conversation).CloseAsk(r.ID) {
+		return nil
+	}
+	return e.recordAnswer(r.Conversation, r.ID, true, true)
+}
+
+// Answered records what the human chose when the host asked about a call.
+// After a no, its effects stay refused until the human says something new.
+// An answer that is known already, or to a question of the host's own, is ignored.
+func (e *Engine) Answered(conversation, callID string, yes bool) error {
+	return e.recordAnswer(conversation, callID, yes, e.conversation(conversation).CloseAsk(callID))
+}
+
+func (e *Engine) recordAnswer(conversation, callID string, yes, wasOpen bool) error {
+	isNew, err := e.conversation(conversation).Answer(callID, yes)
+	if !isNew && !wasOpen {
+		return err
+	}
+	row := ledger.Row{Kind: ledger.Answer, Conversation: conversation, CallID: callID, Decision: ledger.No}
+	if yes {
+		row.Decision = ledger.Yes
+	}
+	_, appendErr := e.ledger.Append(row)
+	return errors.Join(err, appendErr)
+}
