@@ -4,10 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"slices"
 	"strings"
 )
@@ -29,23 +27,23 @@ const (
 // of another, and returns that commit's hash. Nothing is checked out, so no
 // filter or hook can run. environ supplies proxies and SSH agents.
 func (r Repository) Fetch(ctx context.Context, url, revision string, environ []string) (string, error) {
-	if _, err := explained(r.command(ctx, "init", "--quiet", "--bare", "--template=")); err != nil {
+	if _, err := outputOf(r.command(ctx, "init", "--quiet", "--bare", "--template=")); err != nil {
 		return "", err
 	}
-	// GIT_DIR and its kin would point git at the caller's own repository.
+	// GIT_DIR and the like would point git at the caller's own repository.
 	r.overrides = slices.DeleteFunc(slices.Clone(environ), func(v string) bool {
 		return strings.HasPrefix(v, "GIT_") && !strings.HasPrefix(v, "GIT_SS")
 	})
-	r.overrides = append(r.overrides, "HOME="+r.Home, "GIT_ALLOW_PROTOCOL=https:ssh:file", "GIT_TERMINAL_PROMPT=0")
+	r.overrides = append(r.overrides, "GIT_ALLOW_PROTOCOL=https:ssh:file", "GIT_TERMINAL_PROMPT=0")
 	fetch := r.command(ctx, "fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", "--", url, revision)
-	if _, err := explained(fetch); err != nil {
+	if _, err := outputOf(fetch); err != nil {
 		return "", err
 	}
-	commit, err := explained(r.command(ctx, "rev-parse", "--verify", "FETCH_HEAD^{commit}"))
+	commit, err := outputOf(r.command(ctx, "rev-parse", "--verify", "FETCH_HEAD^{commit}"))
 	return strings.TrimSpace(string(commit)), err
 }
 
-// Entries passes on what a commit holds, until each returns false.
+// Entries calls each for every entry of a commit, until it returns false.
 func (r Repository) Entries(ctx context.Context, commit string, each func(Entry) bool) error {
 	cmd := r.command(ctx, "ls-tree", "-r", "-l", "-z", commit)
 	output, err := cmd.StdoutPipe()
@@ -80,7 +78,7 @@ func (r Repository) Contents(ctx context.Context, entries []Entry) ([][]byte, er
 	}
 	cmd := r.command(ctx, "cat-file", "--batch")
 	cmd.Stdin = &objects
-	output, err := explained(cmd)
+	output, err := outputOf(cmd)
 	if err != nil {
 		return nil, err
 	}
@@ -93,14 +91,4 @@ func (r Repository) Contents(ctx context.Context, entries []Entry) ([][]byte, er
 		contents[i], output = output[:entry.Size], output[entry.Size+1:]
 	}
 	return contents, nil
-}
-
-// explained runs git, and makes its first complaint the error.
-func explained(cmd *exec.Cmd) ([]byte, error) {
-	output, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		complaint, _, _ := strings.Cut(string(exit.Stderr), "\n")
-		err = errors.New(strings.TrimPrefix(complaint, "fatal: "))
-	}
-	return output, err
 }

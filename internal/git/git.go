@@ -4,6 +4,7 @@ package git
 
 import (
 	"context"
+	"errors"
 	"os/exec"
 	"slices"
 	"strings"
@@ -13,11 +14,13 @@ import (
 // Repository is the repository that holds Dir, as the user whose home is Home sees it.
 type Repository struct {
 	Dir, Home string
+	// Environ is more of that user's environment. The guard gives none, since a project can set variables.
+	Environ []string
 
 	overrides []string
 }
 
-// timeout bounds one question, in case a setting names a pipe or the disk hangs.
+// timeout bounds one git command, in case a setting names a pipe or the disk hangs.
 const timeout = time.Second
 
 // Run returns the output of a git command that does not read the worktree's files.
@@ -34,7 +37,28 @@ func (r Repository) command(ctx context.Context, args ...string) *exec.Cmd {
 		"-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null", "-c", "log.showSignature=false",
 	}, args)...)
 	// An empty list of protocols stops a partial clone from fetching what it lacks.
-	cmd.Env = append([]string{"HOME=" + r.Home, "LC_ALL=C", "GIT_ALLOW_PROTOCOL=", "GIT_NO_LAZY_FETCH=1"}, r.overrides...)
+	cmd.Env = slices.Concat(r.Environ, []string{"LC_ALL=C", "GIT_ALLOW_PROTOCOL=", "GIT_NO_LAZY_FETCH=1"}, r.overrides)
+	if r.Home != "" {
+		cmd.Env = append(cmd.Env, "HOME="+r.Home)
+	}
 	cmd.WaitDelay = timeout / 10
 	return cmd
+}
+
+// outputOf returns a command's output. On failure the error is git's own message.
+func outputOf(cmd *exec.Cmd) ([]byte, error) {
+	output, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = withMessage(err, exit.Stderr)
+	}
+	return output, err
+}
+
+// withMessage replaces an error by the first line that git wrote to standard error, if any.
+func withMessage(err error, stderr []byte) error {
+	if err == nil || len(stderr) == 0 {
+		return err
+	}
+	line, _, _ := strings.Cut(string(stderr), "\n")
+	return errors.New(strings.TrimPrefix(line, "fatal: "))
 }

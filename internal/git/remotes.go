@@ -16,11 +16,11 @@ type Remotes struct {
 	Heads map[string]string // each remote's default branch
 }
 
-// Remotes asks its two questions at once, since each is a process.
+// Remotes runs its two git commands concurrently, to save time.
 func (r Repository) Remotes(ctx context.Context) Remotes {
 	remotes := Remotes{URLs: map[string]string{}, Heads: map[string]string{}}
-	var asking sync.WaitGroup
-	asking.Go(func() {
+	var running sync.WaitGroup
+	running.Go(func() {
 		listed, _ := r.Run(ctx, "remote", "-v")
 		for line := range strings.Lines(listed) {
 			if fields := strings.Fields(line); len(fields) >= 3 && fields[len(fields)-1] == "(push)" {
@@ -40,6 +40,6 @@ func (r Repository) Remotes(ctx context.Context) Remotes {
 			remotes.Branch, remotes.PushRemote, remotes.PushRef = strings.TrimPrefix(fields[1], "refs/heads/"), fields[3], fields[4]
 		}
 	}
-	asking.Wait()
+	running.Wait()
 	return remotes
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"strconv"
 	"strings"
 )
 
@@ -73,7 +74,12 @@ func (r Repository) withoutFilters(ctx context.Context) (Repository, error) {
 	} else if err != nil {
 		return r, err
 	}
-	count := 0
+	count := 0 // the user's environment may hold settings in the same form, and they are kept
+	for _, variable := range r.Environ {
+		if text, ok := strings.CutPrefix(variable, "GIT_CONFIG_COUNT="); ok {
+			count, _ = strconv.Atoi(text) // git has just accepted it
+		}
+	}
 	for key := range strings.SplitSeq(strings.TrimSuffix(keys, "\x00"), "\x00") {
 		// Unlike -c, these variables take a key with "=" in it.
 		r.overrides = append(r.overrides, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=", count))
