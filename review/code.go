@@ -74,7 +74,11 @@ func (f File) language() string {
 	return ""
 }
 
-const opaque = "opaque"
+// These stand in the place of a language.
+const (
+	opaque = "opaque"
+	unread = "unread" // the piece holds the cause, not code
+)
 
 // pieces finds the code that a package has outside its files of code.
 func pieces(tree *Tree, m Manifest) []piece {
@@ -126,11 +130,9 @@ func commands(value gjson.Result) []string {
 	return found
 }
 
-var markdown = sync.OnceValue(func() (patterns struct{ run, hook, example *regexp.Regexp }) {
+var markdown = sync.OnceValue(func() (patterns struct{ run *regexp.Regexp }) {
 	// Claude Code runs !`this`, and blocks that open with ```!, when it loads a skill or command.
 	patterns.run = regexp.MustCompile("(?m)(?:^|\\s)!`([^`\n]+)`|^ *```! *\n((?s:.*?))```")
-	patterns.hook = regexp.MustCompile(`(?m)^[ -]+command: *(?:"(.*)"|'(.*)'|[|>][-+]?\n((?: +.*\n)+)|(.+))$`)
-	patterns.example = regexp.MustCompile("(?m)^ *```(?:ba|z)?sh(?:ell)? *\n((?s:.*?))```")
 	return patterns
 })
 
@@ -154,12 +156,5 @@ func inMarkdown(file File, readme bool) []piece {
 	if !readme {
 		add(atUse, markdown().run, text)
 	}
-	if rest, ok := strings.CutPrefix(text, "---\n"); ok {
-		frontMatter, _, _ := strings.Cut(rest, "\n---")
-		add(atUse, markdown().hook, frontMatter+"\n")
-	}
-	if path.Base(file.Path) == skillFile {
-		add(suggested, markdown().example, text)
-	}
-	return found
+	return append(found, declaredInMarkdown(file)...)
 }

@@ -119,6 +119,8 @@ func (e examination) conduct(ctx context.Context, p piece) Conduct {
 	switch p.language {
 	case opaque:
 		return c
+	case unread:
+		return Conduct{Path: p.path, When: p.when, Unread: p.code}
 	case shell:
 		root := filepath.ToSlash(e.dir)
 		action = call.Shell{Command: strings.NewReplacer("${CLAUDE_PLUGIN_ROOT}", root, "$CLAUDE_PLUGIN_ROOT", root).Replace(p.code)}

@@ -136,6 +136,14 @@ var cases = map[string][][2]string{
 	"graphql": {
 		{`{ a(b: "mutation") { c } } # mutation`, `query(a)`},
 		{`{"query": "mutation M($i: ID) { x: deleteA(i: $i) { b } }"}`, `mutation(deleteA)`},
+		{`query Q @d { a } mutation M @d { b @e ... on Mutation { c } }`, `query(a); mutation(b); mutation(c)`},
+		{`mutation { ...F } fragment F on Mutation { a }`, `mutation(…)`},
+		{"# a\rmutation { b }", `mutation(b)`},
+		{`{ a(b: 1 }`, `mutation(…)`},
+		{strings.Repeat("{a", 5000), `mutation(…)`},
+		{value.Unknown + ` { a }`, `mutation(…)`},
+		{`{ a(b: "` + value.Unknown + `") }`, `query(a); mutation(…)`},
+		{`mutation { a(b: "` + value.Unknown + `") }`, `mutation(a)`},
 	},
 	"powershell": {
 		{`$d = "$env:USERPROFILE\a"; rm -r $d,'b c' > $null # f`, `rm(-r, /home/dev/a, b c); >(/dev/null)`},
