@@ -28,11 +28,10 @@ const (
 )
 
 const (
-	defaultBudget = 1 // dollars a day
-	keptRoutings  = 5
-	// For one request: someone asked for it, or a turn is waiting for it unasked.
-	askedTimeout     = 20 * time.Second
-	automaticTimeout = 5 * time.Second
+	defaultBudget    = 1 // dollars a day
+	keptRoutings     = 5
+	requestedTimeout = 20 * time.Second // for a request that someone made
+	automaticTimeout = 5 * time.Second  // for an automatic one, which holds up a turn
 )
 
 // Service gives advice to one caller. It is safe for concurrent use.
@@ -56,10 +55,10 @@ type Scope struct {
 	SkillFiles []string `json:"skillFiles"`
 }
 
-// Advisor returns the way to Jev as the settings stand now.
+// Advisor returns an advisor that follows the current settings.
 func (s *Service) Advisor(scope Scope) advisor.Advisor {
 	client, unusable := s.client(scope)
-	client.Timeout, client.Limits = askedTimeout, []jev.Limit{s.limits(client.Endpoint)}
+	client.Timeout, client.Limits = requestedTimeout, []jev.Limit{s.limits(client.Endpoint)}
 	return advisor.Advisor{Client: client, Unusable: unusable, Mask: mask.Secrets, MaskJSON: mask.JSON, Record: func(use advisor.Use) {
 		row := ledger.Row{Tool: use.Feature, Jev: &ledger.Exchange{Reply: use.Reply, Millis: use.Took.Milliseconds()}}
 		if use.Err != nil {
@@ -71,22 +70,23 @@ func (s *Service) Advisor(scope Scope) advisor.Advisor {
 
 func (s *Service) record(scope Scope, row ledger.Row) {
 	row.Kind, row.Host, row.Dir = ledger.Advice, s.Caller, scope.Dir
-	_, _ = ledger.In(s.App.State).Append(row) // advice does not depend on its record
+	_, _ = ledger.In(s.App.State).Append(row) // advice works without the ledger
 }
 
-func (s *Service) automatic(scope Scope) advisor.Advisor {
+// automaticAdvisor is for features that run without being asked, and has a shorter timeout.
+func (s *Service) automaticAdvisor(scope Scope) advisor.Advisor {
 	a := s.Advisor(scope)
 	a.Client.Timeout = automaticTimeout
 	return a
 }
 
-// user is the guard without a project's layer, which has no say in advice.
-func (s *Service) user() *app.Project { return s.App.Project("") }
+// userLayer returns the user's settings without any project's, which do not apply to advice.
+func (s *Service) userLayer() *app.Project { return s.App.Project("") }
 
 func (s *Service) limits(endpoint jev.Endpoint) advisor.Limits {
 	limits := advisor.Limits{
 		File:    filepath.Join(s.App.State, "advice.json"),
-		Dollars: cmp.Or(s.user().Settings.Advice.DailyBudget, defaultBudget),
+		Dollars: cmp.Or(s.userLayer().Settings.Advice.DailyBudget, defaultBudget),
 	}
 	if s.Caller != Terminal {
 		limits.Endpoint = endpoint.BaseURL
@@ -94,22 +94,22 @@ func (s *Service) limits(endpoint jev.Endpoint) advisor.Limits {
 	return limits
 }
 
-// Box returns the tools.
+// Box returns the tools, ready to call in the scope.
 func (s *Service) Box(scope Scope) tools.Box {
 	a := s.Advisor(scope)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return tools.Box{
 		Advisor: a, Limits: s.limits(a.Client.Endpoint), Routings: slices.Clone(s.routings),
-		Skills:   func() *skills.Index { return s.Skills(scope) },
-		Rehearse: s.rehearsal(scope, nil),
+		Skills: func() *skills.Index { return s.Skills(scope) },
+		DryRun: s.dryRunner(scope, nil),
 	}
 }
 
 // Route picks at most one skill for a request.
 func (s *Service) Route(ctx context.Context, scope Scope, request string) (skills.Routing, error) {
-	tokens := cmp.Or(s.user().Settings.Advice.SkillTokens, skills.DefaultTokens)
-	routing, err := s.Skills(scope).Route(ctx, s.automatic(scope), request, tokens)
+	tokens := cmp.Or(s.userLayer().Settings.Advice.SkillTokens, skills.DefaultTokens)
+	routing, err := s.Skills(scope).Route(ctx, s.automaticAdvisor(scope), request, tokens)
 	kept := routing
 	if kept.Text = ""; err != nil {
 		kept.Reason = skills.Reason(err.Error())

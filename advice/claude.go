@@ -13,7 +13,7 @@ import (
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 )
 
-// Claude Code shows its model only the start of a longer addition.
+// Claude Code truncates additionalContext beyond this many UTF-16 units.
 const maxClaudeContext = 10_000
 
 // ClaudePrompt answers Claude Code's UserPromptSubmit hook: with a skill, a notice for the user, or nothing.
@@ -23,7 +23,7 @@ func (s *Service) ClaudePrompt(ctx context.Context, in io.Reader, out io.Writer)
 		return fmt.Errorf("the payload is not a prompt: %w", err)
 	}
 	// The hook also fires for reports from background work, which nobody typed.
-	if !s.user().Settings.Advice.RouteSkills || strings.HasPrefix(strings.TrimSpace(payload.Prompt), "<task-notification>") {
+	if !s.userLayer().Settings.Advice.RouteSkills || strings.HasPrefix(strings.TrimSpace(payload.Prompt), "<task-notification>") {
 		return nil
 	}
 	routing, err := s.Route(ctx, Scope{Dir: payload.Cwd}, payload.Prompt)

@@ -10,10 +10,10 @@ import (
 	"github.com/sayso-guard/sayso/jev"
 )
 
-// client returns the advisory client, or why there can be none. Variables may
-// point it elsewhere than the guard's; no key follows unless it was meant for there.
+// client returns the client for advice, or why there is none. Variables may point
+// it at another endpoint than the guard's; it then gets only a key meant for that endpoint.
 func (s *Service) client(scope Scope) (jev.Client, *jev.Error) {
-	user := s.user()
+	user := s.userLayer()
 	configured := user.Settings.Jev
 	client, err := user.Jev("")
 	if err != nil {
@@ -21,13 +21,13 @@ func (s *Service) client(scope Scope) (jev.Client, *jev.Error) {
 	}
 	client.Key = cmp.Or(client.Key, scope.Key, s.variable(keys.Variable))
 
-	moved := cmp.Or(scope.BaseURL, s.variable("PI_JEV_BASE_URL"), s.variable("TYPESAFE_BASE_URL"))
-	if moved == "" && configured.BaseURL == "" && s.usesPiKeys() &&
+	override := cmp.Or(scope.BaseURL, s.variable("PI_JEV_BASE_URL"), s.variable("TYPESAFE_BASE_URL"))
+	if override == "" && configured.BaseURL == "" && s.usesPiKeys() &&
 		cmp.Or(client.Key, s.keyFor(jev.TypeSafe)) == "" && s.keyFor(jev.OpenRouter) != "" {
-		moved = jev.OpenRouter
+		override = jev.OpenRouter
 	}
 	endpoint := jev.Endpoint{
-		BaseURL: cmp.Or(moved, configured.BaseURL),
+		BaseURL: cmp.Or(override, configured.BaseURL),
 		Model:   cmp.Or(scope.Model, s.variable("PI_JEV_MODEL"), s.variable("TYPESAFE_DEFAULT_MODEL")),
 	}
 	if client.Endpoint, err = endpoint.Resolve(); err != nil {
@@ -46,8 +46,8 @@ func (s *Service) client(scope Scope) (jev.Client, *jev.Error) {
 
 // keyFor returns the key that the environment or pi's secrets folder holds for a base URL.
 func (s *Service) keyFor(baseURL string) (key string) {
-	// As in TypeSafe's SDK, its two variables go together.
-	if paired, _ := (jev.Endpoint{BaseURL: cmp.Or(s.variable("TYPESAFE_BASE_URL"), s.user().Endpoint.BaseURL)}).Resolve(); paired.BaseURL == baseURL {
+	// As in TypeSafe's SDK, TYPESAFE_API_KEY belongs to the endpoint in TYPESAFE_BASE_URL.
+	if paired, _ := (jev.Endpoint{BaseURL: cmp.Or(s.variable("TYPESAFE_BASE_URL"), s.userLayer().Endpoint.BaseURL)}).Resolve(); paired.BaseURL == baseURL {
 		key = s.variable(keys.Variable)
 	}
 	switch baseURL {

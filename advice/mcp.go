@@ -17,7 +17,7 @@ func (s *Service) MCPServer(scope Scope, version string) *mcp.Server {
 	for _, tool := range tools.All() {
 		definition := &mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Parameters}
 		server.AddTool(definition, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			text, err := asText(s.Box(scope).Call(ctx, tool.Name, request.Params.Arguments))
+			text, err := resultText(s.Box(scope).Call(ctx, tool.Name, request.Params.Arguments))
 			if err != nil {
 				text = err.Error()
 			}
@@ -37,8 +37,8 @@ func decisionSkill() (skills.Skill, string) {
 	return skill, body
 }
 
-// asText is a tool's result as a model reads it.
-func asText(result any, err error) (string, error) {
+// resultText is a tool's result as a model reads it.
+func resultText(result any, err error) (string, error) {
 	if err != nil {
 		return "", err
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/sayso-guard/sayso/advice/turn"
 )
 
-// offer is what a shim registers when its host starts.
-type offer struct {
+// registration is what a shim registers when its host starts.
+type registration struct {
 	Tools       []tools.Tool `json:"tools"`
 	RouteSkills bool         `json:"routeSkills"`
 	Reads       bool         `json:"reads"`
@@ -27,8 +27,8 @@ type offer struct {
 }
 
 func (s *Service) describe(context.Context, Scope, struct{}) response {
-	settings := s.user().Settings.Advice
-	o := offer{
+	settings := s.userLayer().Settings.Advice
+	o := registration{
 		Tools: []tools.Tool{}, RouteSkills: settings.RouteSkills, Reads: settings.Reads,
 		Subagent: tools.SubagentDescription, DraftPrompt: tools.DraftPrompt,
 	}
@@ -51,7 +51,7 @@ type toolCall struct {
 
 func (s *Service) tool(ctx context.Context, scope Scope, c toolCall) response {
 	box := s.Box(scope)
-	box.Inactive, box.Rehearse = c.Inactive, s.rehearsal(scope, c.Call)
+	box.Inactive, box.DryRun = c.Inactive, s.dryRunner(scope, c.Call)
 	result, err := box.Call(ctx, c.Name, c.Arguments)
 	if err != nil {
 		return failure(err)
@@ -71,7 +71,7 @@ type promptAdvice struct {
 
 // prompt gives all the advice on a turn that is about to start.
 func (s *Service) prompt(ctx context.Context, scope Scope, p prompt) response {
-	settings, a := s.user().Settings.Advice, s.automatic(scope)
+	settings, a := s.userLayer().Settings.Advice, s.automaticAdvisor(scope)
 	var (
 		advice                     promptAdvice
 		routing                    skills.Routing
@@ -94,18 +94,18 @@ func (s *Service) prompt(ctx context.Context, scope Scope, p prompt) response {
 }
 
 func (s *Service) check(ctx context.Context, scope Scope, c turn.Call) response {
-	reason, err := turn.CheckCall(ctx, s.automatic(scope), c, scope.Dir)
-	return advised(turn.CheckFeature, reason, err)
+	reason, err := turn.CheckCall(ctx, s.automaticAdvisor(scope), c, scope.Dir)
+	return textOrNotice(turn.CheckFeature, reason, err)
 }
 
 func (s *Service) hint(ctx context.Context, scope Scope, c turn.Call) response {
-	hint, err := turn.Hint(ctx, s.automatic(scope), c, scope.Dir)
-	return advised(turn.HintFeature, hint, err)
+	hint, err := turn.Hint(ctx, s.automaticAdvisor(scope), c, scope.Dir)
+	return textOrNotice(turn.HintFeature, hint, err)
 }
 
 func (s *Service) compact(ctx context.Context, scope Scope, c turn.Conversation) response {
-	summary, err := turn.Compact(ctx, s.automatic(scope), c)
-	return advised(turn.CompactFeature, summary, err)
+	summary, err := turn.Compact(ctx, s.automaticAdvisor(scope), c)
+	return textOrNotice(turn.CompactFeature, summary, err)
 }
 
 func (s *Service) agents(ctx context.Context, scope Scope, task string) response {
@@ -128,7 +128,7 @@ func (s *Service) quote(_ context.Context, scope Scope, file struct{ Path, Conte
 	return response{Result: turn.QuoteRead(s.Advisor(scope), file.Path, file.Content)}
 }
 
-func advised(feature, text string, err error) response {
+func textOrNotice(feature, text string, err error) response {
 	return response{Result: text, Notice: strings.TrimSpace(notice(feature, err))}
 }
 

@@ -54,15 +54,15 @@ func (s *Service) Serve(ctx context.Context, in io.Reader, out io.Writer) error 
 
 func (s *Service) dispatch(ctx context.Context, r request) response {
 	handle, known := map[string]handler{
-		"describe": taking(s.describe),
-		"tool":     taking(s.tool),
-		"prompt":   taking(s.prompt),
-		"check":    taking(s.check),
-		"hint":     taking(s.hint),
-		"compact":  taking(s.compact),
-		"agents":   taking(s.agents),
-		"draft":    taking(s.draft),
-		"quote":    taking(s.quote),
+		"describe": withParams(s.describe),
+		"tool":     withParams(s.tool),
+		"prompt":   withParams(s.prompt),
+		"check":    withParams(s.check),
+		"hint":     withParams(s.hint),
+		"compact":  withParams(s.compact),
+		"agents":   withParams(s.agents),
+		"draft":    withParams(s.draft),
+		"quote":    withParams(s.quote),
 	}[r.Method]
 	if !known {
 		return failure(fmt.Errorf("unknown method %q", r.Method))
@@ -72,7 +72,7 @@ func (s *Service) dispatch(ctx context.Context, r request) response {
 
 type handler func(context.Context, request) response
 
-func taking[Params any](handle func(context.Context, Scope, Params) response) handler {
+func withParams[Params any](handle func(context.Context, Scope, Params) response) handler {
 	return func(ctx context.Context, r request) response {
 		var params Params
 		if err := json.Unmarshal(r.Params, &params); err != nil {

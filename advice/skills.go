@@ -59,7 +59,7 @@ func (s *Service) projectDirs(dir string) []string {
 	return []string{dir}
 }
 
-// userFolder returns where a folder within a host's own really is, given its usual name in the home folder.
+// userFolder resolves a name such as ".claude/skills", which a variable may have moved out of the home folder.
 func (s *Service) userFolder(name string) string {
 	if moved, ok := hosts.Folders(s.Env)[path.Dir(name)]; ok {
 		return filepath.Join(moved, path.Base(name))

@@ -22,7 +22,7 @@ const (
 	maxReplyBytes = 1 << 20
 )
 
-// Evaluator is what [Client] does, for callers that want no more of it.
+// Evaluator is the part of [Client] that most callers need.
 type Evaluator interface {
 	Evaluate(context.Context, Request) (*Reply, error)
 }

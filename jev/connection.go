@@ -28,7 +28,7 @@ func NewConnection(network Network) (*Connection, error) {
 		MaxIdleConnsPerHost: 32,
 		TLSHandshakeTimeout: 10 * time.Second,
 		IdleConnTimeout:     15 * time.Minute,
-		// Pings find a connection that died while the machine slept before a request does.
+		// Pings detect a connection that died while the machine slept, before a request waits on it.
 		HTTP2: &http.HTTP2Config{SendPingTimeout: 30 * time.Second, PingTimeout: 5 * time.Second},
 	}
 	if network.Proxy != "" {

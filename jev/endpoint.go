@@ -14,7 +14,7 @@ const (
 	OpenRouter = "https://openrouter.ai/api"
 )
 
-// The default models are full versions: an alias would move under tuned thresholds.
+// The default models are full versions: an alias could change the model that thresholds were tuned for.
 const (
 	DefaultModel    = "jev-1.14.0"
 	openRouterModel = "typesafe/jev-1.14"

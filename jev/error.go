@@ -51,7 +51,7 @@ func (o Outcome) Error() string {
 type Error struct {
 	Outcome    Outcome
 	Detail     string        // may be empty
-	RetryAfter time.Duration // how long the server asked to be left alone
+	RetryAfter time.Duration // from the Retry-After header
 }
 
 func (e *Error) Error() string {

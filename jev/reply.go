@@ -72,8 +72,8 @@ type wireAnswer struct {
 }
 
 // decodeReply checks a reply against the questions. Its errors quote nothing
-// from the reply, which may echo the request. The cost is estimate when the
-// server reports no usage.
+// from the reply, which may echo the request. If the server reports no
+// usage, the given estimate is the cost.
 func decodeReply(data []byte, questions []Question, estimate float64) (*Reply, error) {
 	var wire struct {
 		Model   string
@@ -95,7 +95,7 @@ func decodeReply(data []byte, questions []Question, estimate float64) (*Reply, e
 		Answers: make(map[string]Answer, len(questions)),
 		Usage:   Usage{int(wire.Usage.InputTokens), int(wire.Usage.OutputTokens), estimate},
 	}
-	if within(wire.Usage.Cost, math.MaxFloat32) {
+	if inRange(wire.Usage.Cost, math.MaxFloat32) {
 		reply.Usage.Cost = *wire.Usage.Cost
 	} else if wire.Usage.InputTokens > 0 {
 		reply.Usage.Cost = float64(wire.Usage.InputTokens) * dollarsPerToken
@@ -116,11 +116,11 @@ func (w *wireAnswer) check(question Question) (Answer, error) {
 		return Answer{}, errors.New("is missing")
 	case w.Type != question.Type:
 		return Answer{}, fmt.Errorf("is not a %s", question.Type)
-	case w.Type == TypeNoul && within(w.Noul, 1):
+	case w.Type == TypeNoul && inRange(w.Noul, 1):
 		return Answer{Type: TypeNoul, Noul: *w.Noul}, nil
 	case w.Type == TypeNoul:
 		return Answer{}, errors.New("has no probability from 0 to 1")
-	case !within(w.Confidence, 1):
+	case !inRange(w.Confidence, 1):
 		return Answer{}, errors.New("has no confidence from 0 to 1")
 	}
 	probabilities, highest, err := distribution(w.Probabilities, question.outcomes())
@@ -129,7 +129,7 @@ func (w *wireAnswer) check(question Question) (Answer, error) {
 	}
 	answer := Answer{Type: w.Type, Confidence: *w.Confidence, Probabilities: probabilities}
 	if w.Type == TypeScore {
-		if !within(w.Score, float64(len(question.Levels)-1)) {
+		if !inRange(w.Score, float64(len(question.Levels)-1)) {
 			return Answer{}, errors.New("has no score on the scale")
 		}
 		answer.Score = *w.Score
@@ -148,7 +148,7 @@ func distribution(wire map[string]*float64, outcomes []string) (probabilities ma
 	var sum float64
 	for _, outcome := range outcomes {
 		p := wire[outcome]
-		if !within(p, 1) || len(wire) != len(outcomes) {
+		if !inRange(p, 1) || len(wire) != len(outcomes) {
 			return nil, 0, errors.New("does not give one probability for each criterion")
 		}
 		probabilities[outcome], sum, highest = *p, sum+*p, max(highest, *p)
@@ -159,6 +159,6 @@ func distribution(wire map[string]*float64, outcomes []string) (probabilities ma
 	return probabilities, highest, nil
 }
 
-func within(number *float64, limit float64) bool {
+func inRange(number *float64, limit float64) bool {
 	return number != nil && *number >= 0 && *number <= limit
 }

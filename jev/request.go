@@ -38,7 +38,7 @@ type Question struct {
 	Levels       []any  // of a score, the lowest first
 }
 
-// Noul asks for the probability that the answer is yes.
+// Noul is the service's name for a yes-or-no question. Its answer is the probability of yes.
 func Noul(id, instructions string) Question {
 	return Question{ID: id, Type: TypeNoul, Instructions: instructions}
 }
@@ -91,7 +91,7 @@ func (q Question) Check() error {
 		return errors.New("its id is empty")
 	}
 	names := q.Options.keys()
-	if repeats(names) {
+	if hasDuplicates(names) {
 		return errors.New("two of its criteria have the same name")
 	}
 	switch q.Type {
@@ -128,7 +128,7 @@ func (r Request) encode(model string) ([]byte, error) {
 		}
 		questions[i] = Field{question.ID, question}
 	}
-	if repeats(questions.keys()) {
+	if hasDuplicates(questions.keys()) {
 		return nil, errors.New("two questions have the same id")
 	}
 	state, err := marshal(r.State)
@@ -142,7 +142,7 @@ func (r Request) encode(model string) ([]byte, error) {
 	return body, nil
 }
 
-func repeats(names []string) bool {
+func hasDuplicates(names []string) bool {
 	return len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names)
 }
 

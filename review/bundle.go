@@ -66,12 +66,12 @@ func (b *Bundle) findCode(node *yaml.Node) {
 		b.Code = append(b.Code, node.Value)
 	}
 	for i, inner := range node.Content {
-		// This is what DSH makes of the tag, and it evaluates that when written out too.
-		if node.Kind == yaml.MappingNode && i%2 == 1 && scalar(node.Content[i-1]) == "__jsExpr" {
-			b.Code = append(b.Code, scalar(inner))
+		// DSH turns the tag into {__jsExpr: code}, and also evaluates that form when it is written directly.
+		if node.Kind == yaml.MappingNode && i%2 == 1 && scalarValue(node.Content[i-1]) == "__jsExpr" {
+			b.Code = append(b.Code, scalarValue(inner))
 		}
 		b.findCode(inner)
 	}
 }
 
-func scalar(node *yaml.Node) string { return cmp.Or(node.Alias, node).Value }
+func scalarValue(node *yaml.Node) string { return cmp.Or(node.Alias, node).Value }

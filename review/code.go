@@ -112,7 +112,7 @@ func commands(value gjson.Result) []string {
 	var found []string
 	fields := value.Map()
 	if line := fields["command"].Str; line != "" {
-		for _, arg := range texts(fields["args"]) {
+		for _, arg := range allStrings(fields["args"]) {
 			quoted, _ := syntax.Quote(arg, syntax.LangBash) // no program takes a null byte
 			line += " " + quoted
 		}

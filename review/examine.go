@@ -23,8 +23,8 @@ const (
 	examineTimeout = time.Minute
 )
 
-// Conduct is what one piece of a package's code can do.
-type Conduct struct {
+// Analysis is what one piece of a package's code can do.
+type Analysis struct {
 	Path     string `json:"path"`
 	When     string `json:"when"` // install, use or suggested
 	Language string `json:"language"`
@@ -32,7 +32,7 @@ type Conduct struct {
 	Effects   []Effect `json:"effects,omitempty"`
 	Modules   []string `json:"modules,omitempty"`   // that it imports
 	Variables []string `json:"variables,omitempty"` // of the environment; "*" is all of it
-	Calls     []string `json:"calls,omitempty"`     // only for the verdict
+	Calls     []string `json:"calls,omitempty"`     // for the policy; left out of the report
 	Unread    string   `json:"unread,omitempty"`    // why it was not read to its end
 }
 
@@ -46,14 +46,14 @@ type Effect struct {
 	Credential bool `json:"credential,omitempty"` // the target is a private key or a credential store
 }
 
-// examination reads a copy of a tree, in which a script can be followed into those that it starts.
-type examination struct {
+// analyzer works on a temporary copy of a tree, so that the guard can follow one script into another.
+type analyzer struct {
 	Reviewer
 	tree *Tree
 	dir  string
 }
 
-func (r Reviewer) examine(ctx context.Context, tree *Tree, m Manifest) ([]Conduct, error) {
+func (r Reviewer) examine(ctx context.Context, tree *Tree, m Manifest) ([]Analysis, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, examineTimeout, fmt.Errorf("the package's code could not be read within %v", examineTimeout))
 	defer cancel()
 	scratch, err := os.MkdirTemp("", "sayso-review-")
@@ -64,7 +64,7 @@ func (r Reviewer) examine(ctx context.Context, tree *Tree, m Manifest) ([]Conduc
 	if scratch, err = filepath.EvalSymlinks(scratch); err != nil {
 		return nil, err
 	}
-	e := examination{r, tree, filepath.Join(scratch, "package")}
+	e := analyzer{r, tree, filepath.Join(scratch, "package")}
 	if err := tree.Write(e.dir); err != nil {
 		return nil, err
 	}
@@ -80,8 +80,8 @@ func (r Reviewer) examine(ctx context.Context, tree *Tree, m Manifest) ([]Conduc
 		enqueue(file, file.language())
 		byName[path.Base(file.Path)] = append(byName[path.Base(file.Path)], file)
 	}
-	// Node runs any file as JavaScript when it is told to. Going by the last
-	// name alone covers every way in which it may resolve the rest.
+	// Node runs any file as JavaScript when it is told to. Matching on the base
+	// name alone covers every way in which it may resolve the folders.
 	load := func(modules []string) {
 		for _, module := range modules {
 			for _, file := range byName[path.Base(module)] {
@@ -96,36 +96,36 @@ func (r Reviewer) examine(ctx context.Context, tree *Tree, m Manifest) ([]Conduc
 	if m.Bundle != nil {
 		load(m.Bundle.Loads)
 	}
-	all := []Conduct{}
+	all := []Analysis{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		if next := queue[0]; len(all) == maxPieces {
-			all = append(all, Conduct{Path: next.path, When: atUse, Unread: fmt.Sprintf("the package has over %d pieces of code", maxPieces)})
+			all = append(all, Analysis{Path: next.path, When: atUse, Unread: fmt.Sprintf("the package has over %d pieces of code", maxPieces)})
 			break
 		}
-		conduct := e.conduct(ctx, queue[0])
+		analysis := e.analyze(ctx, queue[0])
 		if err := context.Cause(ctx); err != nil {
 			return nil, err
 		}
-		load(conduct.Modules)
-		all = append(all, conduct)
+		load(analysis.Modules)
+		all = append(all, analysis)
 	}
-	slices.SortStableFunc(all, func(a, b Conduct) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortStableFunc(all, func(a, b Analysis) int { return strings.Compare(a.Path, b.Path) })
 	return all, nil
 }
 
-func (e examination) conduct(ctx context.Context, p piece) Conduct {
-	c := Conduct{Path: p.path, When: p.when, Language: p.language}
+func (e analyzer) analyze(ctx context.Context, p piece) Analysis {
+	c := Analysis{Path: p.path, When: p.when, Language: p.language}
 	var action call.Action = call.Code{Language: p.language, Source: p.code}
 	switch p.language {
 	case opaque:
 		return c
 	case unread:
-		return Conduct{Path: p.path, When: p.when, Unread: p.code}
+		return Analysis{Path: p.path, When: p.when, Unread: p.code}
 	case shell:
 		root := filepath.ToSlash(e.dir)
 		action = call.Shell{Command: strings.NewReplacer("${CLAUDE_PLUGIN_ROOT}", root, "$CLAUDE_PLUGIN_ROOT", root).Replace(p.code)}
 	default:
-		seen := names{map[string]bool{}, map[string]bool{}, map[string]bool{}}
+		seen := nameCollector{map[string]bool{}, map[string]bool{}, map[string]bool{}}
 		if err := lang.Walk(ctx, lang.Program{Language: p.language, Code: value.Of(p.code)}, seen); err != nil {
 			c.Unread = err.Error()
 		}
@@ -157,10 +157,11 @@ func (e examination) conduct(ctx context.Context, p piece) Conduct {
 	return c
 }
 
-// names notes what code refers to. It knows no call, so the reader follows every callback.
-type names struct{ calls, modules, variables map[string]bool }
+// nameCollector is a [lang.Machine] that records the calls, modules and variables in code.
+// It reports every call as unknown, so that the reader follows every callback.
+type nameCollector struct{ calls, modules, variables map[string]bool }
 
-func (n names) Call(c lang.Call) (value.Value, bool) {
+func (n nameCollector) Call(c lang.Call) (value.Value, bool) {
 	n.calls[c.Name] = true
 	for _, arg := range slices.Concat(c.Args, slices.Collect(maps.Values(c.Named))) {
 		if slices.ContainsFunc(arg.Sources, func(s value.Source) bool { return s.Kind == value.Environment }) {
@@ -170,11 +171,11 @@ func (n names) Call(c lang.Call) (value.Value, bool) {
 	return value.From(), false
 }
 
-func (n names) Getenv(name string) value.Value {
+func (n nameCollector) Getenv(name string) value.Value {
 	n.variables[value.Show(name)] = true
 	return value.From()
 }
 
-func (n names) Import(module string) { n.modules[module] = true }
+func (n nameCollector) Import(module string) { n.modules[module] = true }
 
 func sorted(set map[string]bool) []string { return slices.Sorted(maps.Keys(set)) }

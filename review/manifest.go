@@ -42,13 +42,13 @@ type Manifest struct {
 	Package      string            `json:"package,omitempty"` // the name under which it is installed
 	Scripts      map[string]string `json:"scripts,omitempty"`
 	Dependencies map[string]string `json:"dependencies,omitempty"` // those that an install would download
-	Peers        map[string]string `json:"peers,omitempty"`        // with "engines"
-	Entries      []string          `json:"entries,omitempty"`      // what any package.json in it names to be loaded
+	Peers        map[string]string `json:"peers,omitempty"`        // peerDependencies and engines
+	Entries      []string          `json:"entries,omitempty"`      // the entry points of every package.json in the tree
 
 	Bundle *Bundle           `json:"bundle,omitempty"`
 	Faults map[string]string `json:"faults,omitempty"` // why a manifest cannot be read, by its path
 
-	namesCommands bool // so any Markdown file may be one
+	namesCommands bool // plugin.json has "commands", so any Markdown file may be a command
 }
 
 func readManifest(tree *Tree) Manifest {
@@ -62,7 +62,7 @@ func readManifest(tree *Tree) Manifest {
 	if patch := npm.Get("dsh.bundle.patch"); patch.Exists() {
 		m.Kinds, m.Bundle = append(m.Kinds, DSHPlugin), readBundle(tree, patch.String())
 	}
-	if npm.Get("pi").IsObject() || slices.Contains(texts(npm.Get("keywords")), "pi-package") {
+	if npm.Get("pi").IsObject() || slices.Contains(allStrings(npm.Get("keywords")), "pi-package") {
 		m.Kinds = append(m.Kinds, PiPackage)
 	}
 	// Claude Code starts a plugin's hooks and servers even if it has no manifest.
@@ -103,23 +103,23 @@ func (m *Manifest) describe(document gjson.Result) {
 }
 
 func (m *Manifest) readPackage(tree *Tree, npm gjson.Result) {
-	m.Package, m.Scripts = npm.Get("name").Str, table(npm, "scripts")
-	m.Peers = table(npm, "peerDependencies", "engines")
-	m.Dependencies = table(npm, "dependencies", "optionalDependencies")
-	bundled := texts(npm.Get("[bundleDependencies,bundledDependencies]"))
+	m.Package, m.Scripts = npm.Get("name").Str, stringMap(npm, "scripts")
+	m.Peers = stringMap(npm, "peerDependencies", "engines")
+	m.Dependencies = stringMap(npm, "dependencies", "optionalDependencies")
+	bundled := allStrings(npm.Get("[bundleDependencies,bundledDependencies]"))
 	maps.DeleteFunc(m.Dependencies, func(name, _ string) bool {
 		return tree.has(path.Join("node_modules", name, packageFile)) && slices.Contains(bundled, name)
 	})
 	for _, file := range tree.Files {
 		if path.Base(file.Path) == packageFile {
-			document, _ := file.document() // Node does not load it either
-			m.Entries = append(m.Entries, texts(document.Get("[main,exports,imports,pi.extensions]"))...)
+			document, _ := file.document() // Node cannot load an invalid one either
+			m.Entries = append(m.Entries, allStrings(document.Get("[main,exports,imports,pi.extensions]"))...)
 		}
 	}
 }
 
-// table joins objects of strings.
-func table(document gjson.Result, keys ...string) map[string]string {
+// stringMap merges the objects under the keys into one map.
+func stringMap(document gjson.Result, keys ...string) map[string]string {
 	joined := map[string]string{}
 	for _, key := range keys {
 		for name, text := range document.Get(key).Map() {
@@ -129,22 +129,22 @@ func table(document gjson.Result, keys ...string) map[string]string {
 	return joined
 }
 
-// texts returns the strings in a value, at any depth.
-func texts(value gjson.Result) []string {
+// allStrings returns the strings in a value, at any depth.
+func allStrings(value gjson.Result) []string {
 	if value.Type == gjson.String {
 		return []string{value.Str}
 	}
 	var all []string
 	if value.Type == gjson.JSON {
 		for _, inner := range value.ForEach {
-			all = append(all, texts(inner)...)
+			all = append(all, allStrings(inner)...)
 		}
 	}
 	return all
 }
 
 func (f File) text() string {
-	text, _ := textfile.Decode(f.Data) // what does not decode is replaced
+	text, _ := textfile.Decode(f.Data) // invalid bytes are replaced
 	return strings.ReplaceAll(text, "\r\n", "\n")
 }
 

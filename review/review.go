@@ -32,7 +32,7 @@ type Reviewer struct {
 	HostVersion func(ctx context.Context, host string) string
 }
 
-// Report is all that was found. Its texts come from the package: see [Report.Summary].
+// Report is all that was found. Its strings come from the package and are not escaped; [Report.Summary] is safe to print.
 type Report struct {
 	Version int    `json:"v"`
 	Commit  string `json:"commit,omitempty"`
@@ -41,7 +41,7 @@ type Report struct {
 
 	Manifest      Manifest        `json:"manifest"`
 	Compatibility []Compatibility `json:"compatibility"`
-	Code          []Conduct       `json:"code"`
+	Code          []Analysis      `json:"code"`
 	Files         []File          `json:"files"`
 }
 
@@ -81,7 +81,7 @@ func (r Reviewer) Review(ctx context.Context, tree *Tree, requirement string) (*
 	}
 	input := map[string]any{"manifest": m, "code": code, "gaps": tree.Gaps, "prose": prose(tree), "compatibility": report.Compatibility}
 	if requirement != "" {
-		share, missing := Coverage(requirement, advertised(tree, m))
+		share, missing := Coverage(requirement, selfDescription(tree, m))
 		input["coverage"] = map[string]any{"share": share, "missing": append([]string{}, missing...)}
 	}
 	policy, err := decision()
@@ -98,7 +98,7 @@ func (r Reviewer) Review(ctx context.Context, tree *Tree, requirement string) (*
 	return report, nil
 }
 
-// prose returns, by path, the files whose words can reach a model: a tool's description stands in its code.
+// prose returns, by path, the files whose text can reach a model. That includes code, which holds tool descriptions.
 func prose(tree *Tree) map[string]string {
 	texts := map[string]string{}
 	for _, file := range tree.Files {

@@ -35,7 +35,7 @@ func ParseSource(text string) (Source, error) {
 		dir, err := filepath.Abs(text)
 		return Source{Location: dir}, err
 	}
-	// In git@host:repo and https://user@host/repo, the "@" is the URL's own.
+	// In git@host:repo and https://user@host/repo, the "@" is part of the URL.
 	at := strings.LastIndex(text, "@")
 	if at < 1 || at == len(text)-1 || strings.Contains(text[at:], ":") || strings.Contains(text[:at], "//") && strings.Count(text[:at], "/") < 3 {
 		return Source{}, fmt.Errorf("%s is neither a folder nor GIT-URL@COMMIT", text)
@@ -61,7 +61,7 @@ func (r Reviewer) Read(ctx context.Context, source Source) (*Tree, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot be read: %w", source, err)
 	}
-	tree.finish()
+	tree.resolveLinks()
 	return tree, nil
 }
 
@@ -78,7 +78,7 @@ func (t *Tree) readFolder(dir string) error {
 		case name == ".git" && entry.IsDir():
 			return fs.SkipDir
 		case name == ".git" || entry.IsDir():
-		case t.full(name):
+		case t.overFileLimit(name):
 			return fs.SkipAll
 		default:
 			if err := t.readEntry(filepath.Join(dir, name), name); err != nil {
@@ -100,7 +100,7 @@ func (t *Tree) readEntry(file, name string) error {
 		t.links = append(t.links, link{name, target})
 		return err
 	}
-	if !t.admits(name, info.Size()) {
+	if !t.accept(name, info.Size()) {
 		return nil
 	}
 	data, err := textfile.ReadBytes(file, info.Size())
@@ -129,11 +129,11 @@ func (r Reviewer) readCommit(ctx context.Context, t *Tree, source Source) error 
 	var admitted []git.Entry
 	err = repository.Entries(ctx, t.Commit, func(entry git.Entry) bool {
 		switch {
-		case t.full(entry.Path):
+		case t.overFileLimit(entry.Path):
 			return false
 		case entry.Mode == git.Submodule:
 			t.skip(entry.Path, "it is a submodule")
-		case t.admits(entry.Path, entry.Size):
+		case t.accept(entry.Path, entry.Size):
 			admitted = append(admitted, entry)
 		}
 		return true

@@ -36,12 +36,12 @@ func (r *Report) Summary(limit int) string {
 		line("host", "%s is %s: %s", strings.TrimSpace(c.Host+" "+c.Version), c.Status, c.Why)
 	}
 	var effects, findings []string
-	for _, conduct := range r.Code {
-		where := conduct.Path
-		if conduct.When != atUse {
-			where += " (" + conduct.When + ")"
+	for _, analysis := range r.Code {
+		where := analysis.Path
+		if analysis.When != atUse {
+			where += " (" + analysis.When + ")"
 		}
-		for _, effect := range conduct.Effects {
+		for _, effect := range analysis.Effects {
 			effects = append(effects, where+": "+effect.Kind+" "+effect.Target)
 		}
 	}

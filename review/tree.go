@@ -15,7 +15,7 @@ import (
 	"strings"
 )
 
-// What lies past a limit is a [Gap].
+// A file past one of these limits becomes a [Gap].
 const (
 	MaxFiles     = 2000
 	MaxFileBytes = 4 << 20
@@ -53,7 +53,7 @@ type Gap struct {
 
 type link struct{ path, target string }
 
-// Digest stands for every file's path, mode and content.
+// Digest is a hash of every file's path, mode and content.
 func (t *Tree) Digest() string {
 	hash := sha256.New()
 	for _, file := range t.Files {
@@ -80,16 +80,16 @@ func byPath(a, b File) int { return strings.Compare(a.Path, b.Path) }
 
 func (t *Tree) skip(name, why string) { t.Gaps = append(t.Gaps, Gap{Path: name, Why: why}) }
 
-// full counts an entry, and reports whether it is one too many.
-func (t *Tree) full(name string) bool {
+// overFileLimit counts an entry. Past [MaxFiles] it records a gap and returns true.
+func (t *Tree) overFileLimit(name string) bool {
 	if t.entries++; t.entries > MaxFiles {
 		t.skip(name, fmt.Sprintf("this and all after it: the package has over %d files", MaxFiles))
 	}
 	return t.entries > MaxFiles
 }
 
-// admits reports whether a file is to be read, and notes a gap if not.
-func (t *Tree) admits(name string, size int64) bool {
+// accept counts a file toward the size limits, or records a gap and returns false.
+func (t *Tree) accept(name string, size int64) bool {
 	switch {
 	case !filepath.IsLocal(name) || name != path.Clean(name) || strings.Contains(name, `\`) ||
 		slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git"):
@@ -109,9 +109,9 @@ func (t *Tree) add(name string, data []byte, executable bool) {
 	t.Files = append(t.Files, File{name, fmt.Sprintf("%x", sha256.Sum256(data)), executable, data})
 }
 
-// finish puts a copy of its target in the place of each link, so that a file
+// resolveLinks puts a copy of its target in the place of each link, so that a file
 // is examined under every name by which it can be run.
-func (t *Tree) finish() {
+func (t *Tree) resolveLinks() {
 	slices.SortFunc(t.Files, byPath)
 	var copies []File
 	for _, l := range t.links {
@@ -122,7 +122,7 @@ func (t *Tree) finish() {
 			t.Gaps = append(t.Gaps, Gap{l.path, "it links to " + l.target, true})
 		case !found:
 			t.skip(l.path, "it links to something that is not a file")
-		case t.admits(l.path, int64(len(file.Data))):
+		case t.accept(l.path, int64(len(file.Data))):
 			file.Path = l.path
 			copies = append(copies, file)
 		}
@@ -130,7 +130,7 @@ func (t *Tree) finish() {
 	t.Files = append(t.Files, copies...)
 	slices.SortFunc(t.Files, byPath)
 
-	// Where case is ignored, one such file would take the other's place.
+	// On a case-insensitive file system, names that differ only in case would overwrite each other.
 	seen := map[string]bool{}
 	t.Files = slices.DeleteFunc(t.Files, func(file File) bool {
 		folded := strings.ToLower(file.Path)
@@ -183,10 +183,10 @@ func (t *Tree) Pack(w io.Writer) error {
 func Loose(code map[string]string) *Tree {
 	tree := &Tree{loose: true}
 	for name, text := range code {
-		if tree.admits(name, int64(len(text))) {
+		if tree.accept(name, int64(len(text))) {
 			tree.add(name, []byte(text), false)
 		}
 	}
-	tree.finish()
+	tree.resolveLinks()
 	return tree
 }

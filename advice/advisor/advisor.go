@@ -29,7 +29,7 @@ type Use struct {
 	Took    time.Duration
 }
 
-// Ready returns what keeps every request from being sent, or nil.
+// Ready returns the error that any request would fail with before being sent, or nil.
 func (a Advisor) Ready() error {
 	if a.Unusable != nil {
 		return a.Unusable

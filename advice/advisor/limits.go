@@ -23,8 +23,8 @@ const limitsVersion = 1
 type Limits struct {
 	File    string
 	Dollars float64 // a day
-	// Endpoint names the breaker. Leave it empty for none: a person who
-	// types a command wants a real attempt.
+	// Endpoint selects the circuit breaker. If it is empty there is none: a person
+	// who types a command wants a real attempt.
 	Endpoint string
 }
 

@@ -60,7 +60,7 @@ func renamed[V any](values map[string]V, names map[string]string) map[string]V {
 func (a Advisor) maskValue(value any) any {
 	data, err := json.Marshal(value)
 	if value == nil || err != nil {
-		return value // the client leaves out the one and refuses the other
+		return value // the client omits nil, and reports a value that does not encode
 	}
 	return json.RawMessage(a.MaskJSON(data))
 }

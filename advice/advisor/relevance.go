@@ -20,10 +20,10 @@ type Candidate struct {
 	Probability float64 `json:"probability,omitempty"`
 }
 
-// Shortlist is candidates of one kind, to be judged a noul each. Several can share one request.
+// Shortlist is candidates of one kind, each judged by one yes-or-no question. Several lists can share a request.
 type Shortlist struct {
 	Kind       string // "tool" or "skill"; starts each question's id
-	Question   string // about `task` and "this" candidate
+	Question   string // refers to `task`, and to the candidate as "this"
 	Candidates []Candidate
 }
 

@@ -42,16 +42,16 @@ func (r Result) String() string {
 	return fmt.Sprintf("FAIL  probability %v, threshold %v", *r.Probability, r.Threshold)
 }
 
-// Gate is what the material is held to.
+// Gate is the criteria that the material must meet, and how strictly.
 type Gate struct {
 	Criteria  string
 	Threshold float64
-	// FailOpen passes material that Jev was unavailable for. Mistakes in the
-	// call stay errors, and so does whatever the material itself can cause.
+	// FailOpen passes the material when Jev is unavailable. A usage error, or a
+	// refusal that the material itself could provoke, is still an error.
 	FailOpen bool
 }
 
-// Check returns what is wrong with the gate itself.
+// Check validates the criteria and the threshold.
 func (g Gate) Check() error {
 	if strings.TrimSpace(g.Criteria) == "" {
 		return errors.New("no criteria: give them with --criteria or as the argument")

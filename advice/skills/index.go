@@ -35,7 +35,7 @@ type Index struct {
 	sources Sources
 	words   *words.Index
 	built   time.Time
-	folders map[string]time.Time // those whose change means that skills came or went
+	folders map[string]time.Time // modification times, which change when a skill is added or removed
 }
 
 // Scan reads every skill.
@@ -69,13 +69,13 @@ type scanner struct {
 	visited         map[visit]bool
 }
 
-// A folder that a project may not link to can still be the user's own.
+// visit includes the origin, because a folder refused as a project's link may be valid as the user's own.
 type visit struct {
 	folder  string
 	project bool
 }
 
-// walk looks for skills in a folder, whose path without links is resolved.
+// walk looks for skills in a folder; resolved is its path with symbolic links followed.
 func (s *scanner) walk(folder, resolved string, project bool, depth int) {
 	if depth > maxDepth || resolved != "" && s.visited[visit{resolved, project}] || len(s.visited) >= maxFolders {
 		return
@@ -94,7 +94,7 @@ func (s *scanner) walk(folder, resolved string, project bool, depth int) {
 		s.add(path, resolved, project)
 		return
 	}
-	s.folders[folder] = modified(folder)
+	s.folders[folder] = modTime(folder)
 	for _, entry := range entries {
 		if entry.Type()&(fs.ModeDir|fs.ModeSymlink) != 0 && entry.Name() != "node_modules" && entry.Name() != ".git" {
 			path, resolved := locate(entry)
@@ -109,7 +109,7 @@ func (s *scanner) add(path, resolved string, project bool) {
 		err = errors.New("it links out of the project")
 	}
 	if err != nil {
-		s.Problems = append(s.Problems, fmt.Sprintf("%q was left out: %v", path, cause(err)))
+		s.Problems = append(s.Problems, fmt.Sprintf("%q was left out: %v", path, withoutPath(err)))
 		return
 	}
 	if !s.names[skill.Name] && !skill.manual {
@@ -125,21 +125,21 @@ func resolve(path string) string {
 	return resolved
 }
 
-func cause(err error) error {
+func withoutPath(err error) error {
 	if pathError, found := errors.AsType[*fs.PathError](err); found {
 		return pathError.Err
 	}
 	return err
 }
 
-func modified(path string) time.Time {
+func modTime(path string) time.Time {
 	if info, err := os.Stat(path); err == nil {
 		return info.ModTime()
 	}
 	return time.Time{}
 }
 
-// Shortlist returns the twelve skills that are worth a question each.
+// Shortlist returns up to twelve skills for Jev to judge.
 func (x *Index) Shortlist(task string) advisor.Shortlist {
 	return advisor.Shortlist{
 		Kind:       "skill",
@@ -165,7 +165,7 @@ func (x *Index) candidates(positions []int) []advisor.Candidate {
 }
 
 // maxAge bounds how long an edited description goes unseen. Checking every
-// file instead would cost a look-up more than the rest of it.
+// file on each look-up would take longer than the look-up itself.
 const maxAge = time.Minute
 
 // Cache keeps the last index. The zero value is ready, and safe for concurrent use.
@@ -178,15 +178,15 @@ type Cache struct {
 func (c *Cache) Index(sources Sources) *Index {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.last == nil || !c.last.current(sources) {
+	if c.last == nil || !c.last.isFresh(sources) {
 		c.last = Scan(sources)
 	}
 	return c.last
 }
 
-func (x *Index) current(sources Sources) bool {
+func (x *Index) isFresh(sources Sources) bool {
 	for folder, then := range x.folders {
-		if !modified(folder).Equal(then) {
+		if !modTime(folder).Equal(then) {
 			return false
 		}
 	}

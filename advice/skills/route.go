@@ -27,7 +27,7 @@ const (
 	fitsAt        = 0.30
 	// All descriptions share one question, which must fit Jev's context in any script.
 	descriptionBytes = 60_000
-	// It comes first, where Jev leans when in doubt.
+	// This option is listed first, since Jev favours the first when in doubt.
 	noSkill = "(none)"
 )
 
@@ -47,7 +47,7 @@ const (
 type Routing struct {
 	Skill  *Skill  `json:"skill,omitempty"`
 	Reason Reason  `json:"reason,omitempty"`
-	Need   float64 `json:"need"`           // the mean of the three gates
+	Need   float64 `json:"need"`           // how much any skill is needed: the mean of three answers
 	Fit    float64 `json:"fit"`            // of the chosen skill
 	Text   string  `json:"text,omitempty"` // for the agent's model
 }
@@ -84,7 +84,7 @@ func (x *Index) Route(ctx context.Context, a advisor.Advisor, request string, to
 	}
 	answers := reply.Answers
 	routing := Routing{Need: (answers["acts"].Noul + answers["procedure"].Noul + 1 - answers["prose"].Noul) / 3}
-	if routing.Need < neededAt-1e-9 { // a sum of decimals may fall a hair short
+	if routing.Need < neededAt-1e-9 { // allow for floating-point error
 		routing.Reason = NotNeeded
 		return routing, nil
 	}

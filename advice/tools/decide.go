@@ -17,7 +17,7 @@ const (
 )
 
 func decideTool() Tool {
-	channel := typed("channel", "string", "route: what to do next. risk: how hard an action is to undo. "+
+	channel := newProperty("channel", "string", "route: what to do next. risk: how hard an action is to undo. "+
 		"grounded: whether evidence backs a draft. sufficient: whether the evidence answers the request.")
 	channel.schema["enum"] = []string{"route", "risk", "grounded", "sufficient"}
 	return Tool{
@@ -26,9 +26,9 @@ func decideTool() Tool {
 		Parameters: schema(
 			channel,
 			stateProperty("The request, action, draft or evidence to judge."),
-			optional(typed("instructions", "string", "What else to consider; may be empty.")),
+			optional(newProperty("instructions", "string", "What else to consider; may be empty.")),
 		),
-		run: taking(decide),
+		run: withArguments(decide),
 	}
 }
 
@@ -86,7 +86,7 @@ func verdict(answer jev.Answer) string {
 	return "deny"
 }
 
-// likeliestLevel is not the mean, which can name a level that nobody thinks likely. A tie goes to the higher.
+// likeliestLevel returns the mode, since the mean can fall on an improbable level. A tie goes to the higher.
 func likeliestLevel(answer jev.Answer) (likeliest int) {
 	for level := range len(answer.Probabilities) {
 		if answer.Probabilities[strconv.Itoa(level)] >= answer.Probabilities[strconv.Itoa(likeliest)] {

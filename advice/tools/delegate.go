@@ -27,7 +27,7 @@ func (b Box) Delegate(ctx context.Context, task string) (any, error) {
 	}
 	if task = strings.TrimSpace(task); !strings.HasPrefix(task, "{") {
 		given.State, _ = json.Marshal(task)
-	} else if err := decodeStrictly(firstValue(task), &given); err != nil {
+	} else if err := decodeStrictly(leadingJSON(task), &given); err != nil {
 		return nil, fmt.Errorf("bad task: %w", err)
 	}
 	if given.State == nil {
@@ -49,10 +49,10 @@ func (b Box) Delegate(ctx context.Context, task string) (any, error) {
 	return jev.Object{{Key: "answers", Value: answers}, {Key: "primaryValue", Value: answers[given.Questions[0].Key].Value()}}, nil
 }
 
-// Draft runs what a chat model made of [DraftPrompt], leaving out its malformed questions.
+// Draft evaluates a chat model's reply to [DraftPrompt], leaving out its malformed questions.
 func (b Box) Draft(ctx context.Context, reply string) (any, error) {
 	var draft evaluation
-	if json.Unmarshal(firstValue(reply[max(0, strings.Index(reply, "{")):]), &draft) != nil {
+	if json.Unmarshal(leadingJSON(reply[max(0, strings.Index(reply, "{")):]), &draft) != nil {
 		return nil, errors.New("the model's draft is not a JSON object of state and questions")
 	}
 	usable := evaluation{State: draft.State}
@@ -65,8 +65,8 @@ func (b Box) Draft(ctx context.Context, reply string) (any, error) {
 	return jev.Object{{Key: "questions", Value: usable.Questions}, {Key: "result", Value: result}}, err
 }
 
-// firstValue drops the prose or the code fence that models and hosts put after JSON.
-func firstValue(text string) []byte {
+// leadingJSON drops the prose or the code fence that models and hosts put after JSON.
+func leadingJSON(text string) []byte {
 	var value json.RawMessage
 	if json.NewDecoder(strings.NewReader(text)).Decode(&value) != nil {
 		return []byte(text)

@@ -36,7 +36,7 @@ func stateProperty(description string) property {
 }
 
 func evaluateTool() Tool {
-	questions := typed("questions", "object", questionFormat)
+	questions := newProperty("questions", "object", questionFormat)
 	questions.schema["additionalProperties"] = true
 	return Tool{
 		Name: "jev_evaluate",
@@ -45,9 +45,9 @@ func evaluateTool() Tool {
 		Parameters: schema(
 			stateProperty("Every fact that the questions need, and nothing else."),
 			questions,
-			optional(typed("model", "string", "Leave empty for the configured Jev model.")),
+			optional(newProperty("model", "string", "Leave empty for the configured Jev model.")),
 		),
-		run: taking(evaluate),
+		run: withArguments(evaluate),
 	}
 }
 

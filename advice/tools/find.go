@@ -17,8 +17,8 @@ type search struct {
 
 func searchSchema() []property {
 	return []property{
-		typed("query", "string", "The task, in a sentence."),
-		optional(typed("threshold", "number", "The lowest probability to accept, from 0.65 (the default) to 1.")),
+		newProperty("query", "string", "The task, in a sentence."),
+		optional(newProperty("threshold", "number", "The lowest probability to accept, from 0.65 (the default) to 1.")),
 	}
 }
 
@@ -54,7 +54,7 @@ func findSkillTool() Tool {
 		Name:        "jev_find_skill",
 		Description: "Find installed skills that suit a task, best first. Read a skill's file before you use it.",
 		Parameters:  schema(searchSchema()...),
-		run: taking(func(ctx context.Context, b Box, s search) (any, error) {
+		run: withArguments(func(ctx context.Context, b Box, s search) (any, error) {
 			if err := s.check(); err != nil {
 				return nil, err
 			}
@@ -79,7 +79,7 @@ func FindTools() Tool {
 		Name:        "jev_find_tools",
 		Description: "Find inactive tools that would help with a task, and activate them. Use it when you lack a tool.",
 		Parameters:  schema(searchSchema()...),
-		run: taking(func(ctx context.Context, b Box, s search) (any, error) {
+		run: withArguments(func(ctx context.Context, b Box, s search) (any, error) {
 			if err := s.check(); err != nil {
 				return nil, err
 			}

@@ -21,7 +21,7 @@ type Status struct {
 	Routings       []skills.Routing `json:"lastSkillRoutings,omitempty"`
 }
 
-// Status sends nothing.
+// Status describes the configuration and today's spending. It sends nothing.
 func (b Box) Status() Status {
 	status := Status{
 		Endpoint: b.Advisor.Client.Endpoint.BaseURL, Model: b.Advisor.Client.Endpoint.Model, Configured: true,
@@ -39,11 +39,11 @@ func statusTool() Tool {
 		Name:        "jev_status",
 		Description: "Show Jev's endpoint and model, whether it is set up, today's spending and the last skill routings. Sends nothing.",
 		Parameters:  schema(),
-		run:         taking(func(_ context.Context, b Box, _ struct{}) (any, error) { return b.Status(), nil }),
+		run:         withArguments(func(_ context.Context, b Box, _ struct{}) (any, error) { return b.Status(), nil }),
 	}
 }
 
-// Connection is the proof that Jev answers.
+// Connection is the result of a successful [Box.Check].
 type Connection struct {
 	Connected bool      `json:"connected"`
 	Model     string    `json:"model"`
@@ -72,6 +72,6 @@ func checkTool() Tool {
 		Name:        "jev_check_connection",
 		Description: "Check that Jev answers, with one small billable request of fixed text.",
 		Parameters:  schema(),
-		run:         taking(func(ctx context.Context, b Box, _ struct{}) (any, error) { return b.Check(ctx) }),
+		run:         withArguments(func(ctx context.Context, b Box, _ struct{}) (any, error) { return b.Check(ctx) }),
 	}
 }

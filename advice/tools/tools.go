@@ -28,15 +28,15 @@ type Tool struct {
 	run runner
 }
 
-// Box is what the tools work with.
+// Box holds what the tools need, and calls them.
 type Box struct {
 	Advisor  advisor.Advisor
 	Limits   advisor.Limits
 	Skills   func() *skills.Index
 	Routings []skills.Routing    // the latest, oldest first
 	Inactive []advisor.Candidate // the host's tools that its model is not offered
-	// Rehearse says what the guard would make of a shell command.
-	Rehearse func(ctx context.Context, command string) (verdict any, err error)
+	// DryRun returns the guard's verdict on a shell command, without running it.
+	DryRun func(ctx context.Context, command string) (verdict any, err error)
 }
 
 // All lists the tools that every host gets.
@@ -44,7 +44,7 @@ func All() []Tool {
 	return []Tool{statusTool(), checkTool(), evaluateTool(), decideTool(), gateTool(), findSkillTool()}
 }
 
-// Call runs a tool of [All], or [FindTools]. The result is fit for JSON, and an error for the agent to read.
+// Call runs a tool of [All], or [FindTools]. The result encodes as JSON. An error is worded for the agent.
 func (b Box) Call(ctx context.Context, name string, arguments []byte) (any, error) {
 	known := append(All(), FindTools())
 	at := slices.IndexFunc(known, func(tool Tool) bool { return tool.Name == name })
@@ -61,7 +61,7 @@ func (b Box) Call(ctx context.Context, name string, arguments []byte) (any, erro
 
 type runner func(context.Context, Box, []byte) (any, error)
 
-func taking[Arguments any](run func(context.Context, Box, Arguments) (any, error)) runner {
+func withArguments[Arguments any](run func(context.Context, Box, Arguments) (any, error)) runner {
 	return func(ctx context.Context, b Box, data []byte) (any, error) {
 		var arguments Arguments
 		if err := decodeStrictly(data, &arguments); err != nil {
@@ -129,7 +129,7 @@ func schema(properties ...property) jev.Object {
 	return jev.Object{{Key: "type", Value: "object"}, {Key: "properties", Value: named}, {Key: "required", Value: required}}
 }
 
-func typed(name, kind, description string) property {
+func newProperty(name, kind, description string) property {
 	return property{name: name, schema: map[string]any{"type": kind, "description": description}}
 }
 

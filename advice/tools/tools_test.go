@@ -27,8 +27,8 @@ func start(t testing.TB) (tools.Box, *jevtest.Server) {
 	require.NoError(t, os.WriteFile(file, []byte("---\nname: sorter\n---\nTriage reports."), 0o600))
 	return tools.Box{
 		Advisor: a, Inactive: []advisor.Candidate{{Name: "grep"}},
-		Skills:   func() *skills.Index { return skills.Scan(skills.Sources{Paths: []string{file}}) },
-		Rehearse: func(_ context.Context, command string) (any, error) { return command, nil },
+		Skills: func() *skills.Index { return skills.Scan(skills.Sources{Paths: []string{file}}) },
+		DryRun: func(_ context.Context, command string) (any, error) { return command, nil },
 	}, server
 }
 

@@ -72,7 +72,7 @@ func Hint(ctx context.Context, a advisor.Advisor, call Call, folder string) (str
 	}[reply.Answers["error_category"].Choice], nil
 }
 
-// state also says whether the call's path exists, which Jev could only guess.
+// state describes the call for Jev. It includes whether the call's path exists, which Jev could only guess.
 func (c Call) state(a advisor.Advisor, folder string) jev.Object {
 	arguments := make(jev.Object, len(c.Input))
 	var facts jev.Object

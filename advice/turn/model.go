@@ -85,7 +85,7 @@ func (m *Models) propose(prompt string) *modelChange {
 		return nil
 	}
 	usable := slices.DeleteFunc(slices.Clone(m.Available), func(model Model) bool {
-		return model.resting() || model.ContextWindow < m.ContextTokens || m.Images && !slices.Contains(model.Input, "image")
+		return model.coolingDown() || model.ContextWindow < m.ContextTokens || m.Images && !slices.Contains(model.Input, "image")
 	})
 	if len(usable) == 0 {
 		return nil
@@ -118,8 +118,8 @@ func (m *Models) switchCost(to Model) float64 {
 
 func (m Model) is(other Model) bool { return m.Provider == other.Provider && m.ID == other.ID }
 
-// resting reports whether the model failed too recently to be tried again.
-func (m Model) resting() bool {
+// coolingDown reports whether the model failed too recently to be tried again.
+func (m Model) coolingDown() bool {
 	if m.Failure == nil {
 		return false
 	}
@@ -145,7 +145,7 @@ func (c *modelChange) question() jev.Question {
 			{Key: "reads", Value: model.Input},
 			{Key: "context_tokens", Value: model.ContextWindow},
 			{Key: "dollars_per_million_tokens", Value: model.Cost.Input},
-			{Key: "failing_now", Value: model.resting()},
+			{Key: "failing_now", Value: model.coolingDown()},
 		}
 	}
 	return jev.Question{ID: "switch_model", Type: jev.TypeNoul, Instructions: jev.Object{

@@ -74,7 +74,7 @@ func SelectRead(ctx context.Context, a advisor.Advisor, request, root string) (*
 	return &Read{Path: paths[chosen], Lines: maxReadLines, Again: words.Mentions(request, refreshWords)}, nil
 }
 
-// isPlainQuestion also refuses any path or URL, which points away from the root.
+// isPlainQuestion holds for a short request with no negation, change, path or URL in it.
 func isPlainQuestion(request string) bool {
 	for word := range strings.SplitSeq(chineseNegationsAndChanges, ",") {
 		if strings.Contains(strings.NewReplacer("而不是", "", "分别", "").Replace(request), word) {

@@ -89,7 +89,7 @@ func AboutTask(a advisor.Advisor, task string, questions ...jev.Question) jev.Re
 
 const maxToolShortlist = 10
 
-// ToolShortlist returns the ten tools that are worth a question each.
+// ToolShortlist returns up to ten tools for Jev to judge.
 func ToolShortlist(task string, tools []advisor.Candidate) advisor.Shortlist {
 	// When one of these is inactive, the user or a plan mode has taken it away on purpose.
 	tools = slices.DeleteFunc(slices.Clone(tools), func(tool advisor.Candidate) bool {

@@ -42,7 +42,8 @@ func (x *Index) Matches(query string, limit int) []int {
 	return ranked[:min(matched, limit)]
 }
 
-// Shortlist is [Index.Matches], but leaves out no text when all fit: meaning can match where no word does.
+// Shortlist is [Index.Matches], but returns every text if there are at most limit:
+// Jev may find one relevant that shares no word with the query.
 func (x *Index) Shortlist(query string, limit int) []int {
 	if len(x.lengths) > limit {
 		return x.Matches(query, limit)

@@ -51,7 +51,7 @@ Exit status: 0 no objection, 1 deny, 2 error, 3 ask.`,
 			if err != nil {
 				return err
 			}
-			warnOfSettings(cmd, project)
+			printSettingsWarnings(cmd, project)
 			c := project.Propose(command, said...)
 			c.Key, c.Unattended = os.Getenv(keys.Variable), os.Getenv("SAYSO_UNATTENDED") == "1"
 			c.Moved = hosts.Folders(hooks.NewEnv(c.Home, os.Environ()))
@@ -88,6 +88,10 @@ func commandText(arg string, stdin io.Reader) (string, error) {
 	if arg != "-" {
 		return arg, nil
 	}
+	return readStdin(stdin)
+}
+
+func readStdin(stdin io.Reader) (string, error) {
 	data, err := io.ReadAll(io.LimitReader(stdin, wire.MaxPayload+1))
 	if err != nil {
 		return "", err

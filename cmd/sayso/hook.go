@@ -20,7 +20,7 @@ import (
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 )
 
-// softMemoryLimit has the collector work harder on the largest inputs.
+// softMemoryLimit makes the garbage collector run more often on the largest inputs.
 const softMemoryLimit = 160 << 20
 
 func hookCommand() *cobra.Command {
@@ -59,7 +59,8 @@ func answerDirectly(cmd *cobra.Command, host hooks.Host) []byte {
 // account is the user's entry in the system's user database. Tests replace it.
 var account = user.Current
 
-// hookHome serves a host that passes no HOME on. It is not in package paths,
+// hookHome falls back on the user database, for a host that does not pass HOME on.
+// It is not in package paths,
 // since sayso-hook links that, and os/user would add to the time of every call.
 func hookHome(pinned string) (string, error) {
 	home, err := paths.Home(pinned)

@@ -17,16 +17,14 @@ import (
 )
 
 func jevCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	cmd := group(&cobra.Command{
 		Use:   "jev",
 		Short: "Put questions of your own to Jev",
 		Long: `Ask Jev, the classifier behind the guard, for advice. Nothing here changes a
 verdict. Agents get the same as tools; see "sayso mcp".`,
 		Example: `  sayso jev status
   sayso jev evaluate request.json`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
+	})
 	cmd.AddCommand(jevStatusCommand(), jevCheckCommand(), jevEvaluateCommand(), jevServeCommand(), jevSubagentCommand())
 	return cmd
 }
@@ -124,7 +122,7 @@ func readRequest(cmd *cobra.Command, args []string) (string, error) {
 	if len(args) == 1 && args[0] != "-" {
 		return textfile.Read(args[0], tools.MaxArgumentBytes)
 	}
-	return commandText("-", cmd.InOrStdin())
+	return readStdin(cmd.InOrStdin())
 }
 
 func jevServeCommand() *cobra.Command {

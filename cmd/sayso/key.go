@@ -71,7 +71,7 @@ func keySubcommand(name, short string, do func(cmd *cobra.Command, p *app.Projec
 				return fmt.Errorf("mend the settings first, since they name the endpoint: %w", project.Config.Broken)
 			}
 			envKey := os.Getenv(keys.Variable)
-			wire.FixEnviron(a.Home) // so as to meet the keyring that a hook will
+			wire.FixEnviron(a.Home) // use the same keyring as a hook would
 			return do(cmd, project, envKey)
 		},
 	}

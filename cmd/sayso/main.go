@@ -45,12 +45,12 @@ var version string
 
 func main() { os.Exit(run()) }
 
-// exitStatus is the error of a command that has said all it has to say.
+// exitStatus is an error that sets the exit status and prints nothing.
 type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-// failed is also the one status at which every host blocks a call.
+// failed is the exit status for an error. It is the only one on which every host blocks a call.
 const failed = 2
 
 func run() int {

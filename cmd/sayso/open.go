@@ -38,8 +38,8 @@ func openProject(cmd *cobra.Command, dir string) (*app.Project, error) {
 	return a.Project(dir), nil
 }
 
-// warnOfSettings tells of settings that are broken or do not apply.
-func warnOfSettings(cmd *cobra.Command, project *app.Project) {
+// printSettingsWarnings reports settings that are broken or do not apply.
+func printSettingsWarnings(cmd *cobra.Command, project *app.Project) {
 	for _, problem := range project.Settings.Problems {
 		cmd.PrintErrln("broken:", mask.Terminal(mask.Secrets(problem.Error())))
 	}
@@ -55,7 +55,7 @@ func printJSON(cmd *cobra.Command, value any) error {
 	return encoder.Encode(value)
 }
 
-// group makes a command that only holds others refuse a misspelt one.
+// group sets up a command that only has subcommands: alone it prints help, and an unknown subcommand is an error.
 func group(cmd *cobra.Command) *cobra.Command {
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }

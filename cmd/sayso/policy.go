@@ -31,9 +31,9 @@ func testPolicy(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	warnOfSettings(cmd, project)
+	printSettingsWarnings(cmd, project)
 	colors := cli.ColorsFor(cmd.OutOrStdout())
-	well := project.Config.Broken == nil
+	healthy := project.Config.Broken == nil
 	if len(project.Settings.Layers) == 0 {
 		cmd.Println("There are no settings or rules of your own: the built-in policy applies.")
 	}
@@ -50,10 +50,10 @@ func testPolicy(cmd *cobra.Command, args []string) error {
 				cmd.Println(colors.Red("FAIL"), mask.Terminal(result.Location+": "+result.Name+": "+result.Err.Error()))
 			}
 		}
-		well = well && err == nil && passed == len(results)
+		healthy = healthy && err == nil && passed == len(results)
 		cmd.Printf("%s layer %s: %d of %d tests pass\n", layer.Scope, mask.Terminal(layer.Dir), passed, len(results))
 	}
-	if !well {
+	if !healthy {
 		return exitStatus(1)
 	}
 	return nil

@@ -31,7 +31,7 @@ Exit status: 0, or 2 when a transcript could not be read or none holds a call.`,
 			if err != nil {
 				return err
 			}
-			warnOfSettings(cmd, project)
+			printSettingsWarnings(cmd, project)
 			sources, err := replay.Sources(hosts.All(), userSetup(cmd, project.App.Home), paths)
 			if err != nil {
 				return err

@@ -25,7 +25,7 @@ func rulesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			warnOfSettings(cmd, project)
+			printSettingsWarnings(cmd, project)
 			all, err := project.Settings.Rules.All()
 			if err != nil {
 				return err

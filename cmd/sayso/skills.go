@@ -13,13 +13,11 @@ import (
 )
 
 func skillsCommand() *cobra.Command {
-	cmd := &cobra.Command{
+	cmd := group(&cobra.Command{
 		Use:     "skills",
 		Short:   "Find the skill that a request calls for",
 		Example: "  sayso skills find 'fill in this PDF form'",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
+	})
 	cmd.AddCommand(skillsFindCommand(), &cobra.Command{
 		Use:   "jev-decision",
 		Short: "Print the skill that teaches an agent to use Jev",

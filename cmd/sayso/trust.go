@@ -46,7 +46,7 @@ On a terminal the files are shown first, and you are asked.`,
 				}
 			}
 			if !remove {
-				warnOfSettings(cmd, project.App.Project(project.Dir))
+				printSettingsWarnings(cmd, project.App.Project(project.Dir))
 			}
 			return nil
 		},

@@ -73,7 +73,7 @@ func (l Ledger) Append(row Row) (id string, err error) {
 
 func (r Row) masked() Row {
 	for _, field := range []*string{&r.Host, &r.Conversation, &r.CallID} {
-		*field = mask.Clip(*field, maxField) // ids look like secrets, and are none
+		*field = mask.Clip(*field, maxField) // not masked: ids look like secrets
 	}
 	for _, field := range []*string{&r.Tool, &r.Dir, &r.Cause} {
 		*field = mask.Clip(mask.Secrets(*field), maxRoutineText)
@@ -94,7 +94,7 @@ func (r Row) masked() Row {
 	return r
 }
 
-// encode gives up the bulkiest parts of a masked row until it fits.
+// encode drops the largest parts of a masked row until it fits.
 func encode(row Row) ([]byte, error) {
 	for {
 		line, err := journal.Encode(row)
@@ -133,7 +133,7 @@ func (l Ledger) days() ([]day, error) {
 	return days, err
 }
 
-// prune runs once a day. What it fails to remove it meets again the next day.
+// prune runs once a day. A file that it fails to remove is tried again the next day.
 func (l Ledger) prune(now time.Time) {
 	days, _ := l.days()
 	var size int64

@@ -66,7 +66,7 @@ func (l Ledger) Backward(use func(Row) bool) error {
 // Answers joins what the human chose to the calls that were asked about.
 type Answers map[[2]string]string
 
-// Note takes in a row, if it is an answer.
+// Note records a row if it is an answer.
 func (a Answers) Note(row Row) {
 	if row.Kind == Answer && row.CallID != "" {
 		a[[2]string{row.Conversation, row.CallID}] = row.Decision

@@ -8,7 +8,7 @@ import (
 	"github.com/sayso-guard/sayso/rules"
 )
 
-// Version is the format of the rows that are written. Rows of a later one are passed over.
+// Version is the format of the rows that are written. Rows of a later one are skipped.
 const Version = 1
 
 // Kind says what a row records. Other features may add kinds of their own.
@@ -42,7 +42,7 @@ type Row struct {
 	Text         string `json:"text,omitempty"`
 
 	Decision string      `json:"decision,omitempty"`
-	Observed string      `json:"observed,omitempty"` // the decision that observe mode set aside
+	Observed string      `json:"observed,omitempty"` // the decision that observe mode did not enforce
 	Level    rules.Level `json:"level"`
 	Cause    string      `json:"cause,omitempty"`
 	Findings []Finding   `json:"findings,omitempty"`

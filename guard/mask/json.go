@@ -25,7 +25,7 @@ func JSON(document []byte) []byte {
 		var text string
 		_ = json.Unmarshal(literal, &text) // the document is valid
 		masked := Secrets(text)
-		if key != "" && (hintOf(key) == strong || hintOf(key) == weak && isMachineMade(text)) {
+		if key != "" && (hintOf(key) == strong || hintOf(key) == weak && looksGenerated(text)) {
 			masked = Hidden
 		}
 		if masked != text {

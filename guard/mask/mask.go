@@ -1,9 +1,9 @@
-// Package mask makes text fit to leave the machine, to be stored and to be shown.
+// Package mask makes text safe to send, to store and to show.
 //
 // [Secrets] hides credentials. It knows them by their issuer's prefix, by the
 // name or option that they are given to, or by looking random. Hosts, branches,
 // paths and commit ids stay, since they are the target of an action, and so does
-// anything that the shell would run. [Terminal] and [Line] disarm the characters
+// anything that the shell would run. [Terminal] and [Line] escape the characters
 // that could alter what a terminal or a dialog shows.
 //
 // Everything here takes time in proportion to the text. There are no regular
@@ -12,7 +12,7 @@ package mask
 
 import "strings"
 
-// Hidden stands where a secret was.
+// Hidden replaces a secret.
 const Hidden = "[masked]"
 
 // Secrets returns text with each secret replaced by [Hidden].
@@ -56,17 +56,17 @@ func (s *scanner) word(start, end int) {
 	switch word := s.text[start:end]; {
 	case s.token(start, end):
 	case strings.HasPrefix(s.text[end:], "://"):
-		s.userinfo(end + len("://"))
+		s.hideUserinfo(end + len("://"))
 	case strings.HasSuffix(word, "-----BEGIN"):
-		s.privateKey(end)
+		s.hidePrivateKey(end)
 	case word == "echo":
-		s.piped(end)
+		s.hidePiped(end)
 	case word[0] == '-' && s.option(start, end):
 	default:
 		if options := secretOptions(word); options != nil {
 			s.options = options
 		}
-		s.named(word, end)
+		s.hideNamed(word, end)
 	}
 }
 
@@ -81,8 +81,8 @@ func (s *scanner) hide(start, end int) bool {
 	return true
 }
 
-// userinfo hides the password, or the lone token, in the URL authority at start.
-func (s *scanner) userinfo(start int) {
+// hideUserinfo hides the password, or the lone token, in the URL authority at start.
+func (s *scanner) hideUserinfo(start int) {
 	end := skip(s.text, start, func(c byte) bool { return c > ' ' && !in(c, "/\"'`") })
 	at := strings.LastIndexByte(s.text[start:end], '@')
 	if at < 0 {
@@ -90,16 +90,16 @@ func (s *scanner) userinfo(start int) {
 	}
 	user, password, paired := strings.Cut(s.text[start:start+at], ":")
 	switch {
-	case paired && !isExpansion(password) && !isMachineMade(user):
+	case paired && !isExpansion(password) && !looksGenerated(user):
 		s.hide(start+len(user)+1, start+at)
-	case isMachineMade(user) && !isExpansion(s.text[start:start+at]):
+	case looksGenerated(user) && !isExpansion(s.text[start:start+at]):
 		s.hide(start, start+at)
 	}
 }
 
-// privateKey hides the body of the PEM block whose label starts at start. It
+// hidePrivateKey hides the body of the PEM block whose label starts at start. It
 // stops at anything that is not base64, so that a false header hides no command.
-func (s *scanner) privateKey(start int) {
+func (s *scanner) hidePrivateKey(start int) {
 	labelEnd := skip(s.text, start, func(c byte) bool { return c == ' ' || isUpper(c) || isDigit(c) })
 	if !strings.Contains(s.text[start:labelEnd], "PRIVATE KEY") {
 		return

@@ -11,7 +11,7 @@ type hint int
 
 const (
 	none   hint = iota
-	weak        // the value is hidden if it looks machine-made
+	weak        // the value is hidden if it looks generated
 	strong      // the value is hidden unless it is plainly something else
 )
 
@@ -55,8 +55,8 @@ func hintOf(name string) hint {
 	return none
 }
 
-// named hides the value that follows the name which ends at end, if it is a secret's.
-func (s *scanner) named(name string, end int) {
+// hideNamed hides the value after a name, if the name suggests a secret. The name ends at end.
+func (s *scanner) hideNamed(name string, end int) {
 	if strings.EqualFold(name, "identified") { // SQL
 		if by := skip(s.text, end, isBlank); len(s.text) > by+2 && strings.EqualFold(s.text[by:by+3], "by ") {
 			s.hideIf(s.value(by+3), func(v value) bool { return v.quoted })
@@ -78,13 +78,13 @@ func (s *scanner) named(name string, end int) {
 
 	switch separator := s.text[sign:after]; {
 	case separator == "=" && sign == end:
-		s.assigned(hint, s.value(after))
+		s.hideAssigned(hint, s.value(after))
 	case separator == ":" && spaced == after && closed == end && !isHeader(name):
-		s.assigned(weak, s.value(after)) // could be a refspec or an image's tag
+		s.hideAssigned(weak, s.value(after)) // could be a refspec or an image's tag
 	case separator != "" && separator != "==":
-		s.field(name, hint, spaced)
+		s.hideField(name, hint, spaced)
 	case separator == "" && closed == end && sign > end:
-		s.mentioned(name, hint, sign)
+		s.hideMentioned(name, hint, sign)
 	}
 }
 
@@ -92,18 +92,18 @@ func isHeader(name string) bool {
 	return strings.EqualFold(name, "authorization") || strings.EqualFold(name, "cookie")
 }
 
-// assigned handles NAME=value.
-func (s *scanner) assigned(hint hint, v value) {
+// hideAssigned handles NAME=value.
+func (s *scanner) hideAssigned(hint hint, v value) {
 	s.hideIf(v, func(v value) bool {
 		if hint == weak {
-			return isMachineMade(v.text) && (isRandom(v.text) || !strings.ContainsAny(v.text, "/."))
+			return looksGenerated(v.text) && (isRandom(v.text) || !strings.ContainsAny(v.text, "/."))
 		}
 		return !slices.Contains([]string{"true", "false", "null", "0", "1"}, v.text)
 	})
 }
 
-// field handles "name: value" and "name = value", which can also be prose.
-func (s *scanner) field(name string, hint hint, at int) {
+// hideField handles "name: value" and "name = value", which can also be prose.
+func (s *scanner) hideField(name string, hint hint, at int) {
 	v := s.value(at)
 	goesOn := !v.quoted && v.end+1 < len(s.text) && s.text[v.end] == ' ' && isAlnum(s.text[v.end+1])
 	switch {
@@ -112,11 +112,11 @@ func (s *scanner) field(name string, hint hint, at int) {
 			v = s.value(v.end + len("; "))
 		}
 	case isScheme(v.text) && !v.quoted:
-		s.assigned(hint, s.value(skip(s.text, v.end, isBlank)))
+		s.hideAssigned(hint, s.value(skip(s.text, v.end, isBlank)))
 	case goesOn && all(v.text, isLetter): // "the token: never print it"
-		s.assigned(weak, v)
+		s.hideAssigned(weak, v)
 	default:
-		s.assigned(hint, v)
+		s.hideAssigned(hint, v)
 	}
 }
 
@@ -124,13 +124,13 @@ func isScheme(word string) bool {
 	return slices.Contains([]string{"bearer", "basic", "token", "apikey", "bot"}, strings.ToLower(word))
 }
 
-// mentioned handles a name and a value with only space between: an option and
+// hideMentioned handles a name and a value with only space between: an option and
 // its argument, "password is hunter2", but also "kubectl delete secret db".
-func (s *scanner) mentioned(name string, hint hint, at int) {
+func (s *scanner) hideMentioned(name string, hint hint, at int) {
 	bare := strings.ToLower(strings.TrimLeft(name, "-"))
 	if name[0] == '-' && bare != "secret" && !strings.HasPrefix(bare, "no-") {
 		if !strings.HasPrefix(s.text[at:], "-") {
-			s.assigned(hint, s.value(at))
+			s.hideAssigned(hint, s.value(at))
 		}
 		return
 	}
@@ -140,9 +140,9 @@ func (s *scanner) mentioned(name string, hint hint, at int) {
 	v := s.value(at)
 	unusual := v.quoted || strings.ContainsAny(v.text, "0123456789") && !strings.ContainsAny(v.text, "/")
 	if hint == strong && unusual && bare != "secret" && (strings.Contains(bare, "pass") || strings.Contains(bare, "_")) {
-		s.assigned(strong, v)
+		s.hideAssigned(strong, v)
 	} else {
-		s.assigned(weak, v)
+		s.hideAssigned(weak, v)
 	}
 }
 
@@ -200,7 +200,7 @@ func (s *scanner) option(start, end int) bool {
 			return s.hideIf(v, func(v value) bool { return strings.Contains(v.text, "=") }) // else it names a file
 		default:
 			// It is user:password, or key: with no password.
-			if user, password, _ := strings.Cut(v.text, ":"); !isMachineMade(user) {
+			if user, password, _ := strings.Cut(v.text, ":"); !looksGenerated(user) {
 				v.start, v.text = min(v.start+len(user)+1, v.end), password
 			}
 		}
@@ -209,8 +209,8 @@ func (s *scanner) option(start, end int) bool {
 	return false
 }
 
-// piped hides the word that an echo, which ends at end, gives to a program that reads a password.
-func (s *scanner) piped(end int) {
+// hidePiped handles "echo WORD | program" for a program that reads a password. The echo ends at end.
+func (s *scanner) hidePiped(end int) {
 	const reach = 120
 	at := skip(s.text, end, isBlank)
 	if strings.HasPrefix(s.text[at:], "-n ") {

@@ -4,7 +4,7 @@ import "strings"
 
 // How issuers begin their tokens.
 var (
-	// sure prefixes begin nothing else.
+	// Only tokens start with a sure prefix.
 	surePrefixes = []string{
 		"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "glrt-", "gldt-", "glsa_",
 		"sk-ant-", "sk-proj-", "sk-svcacct-", "sk-or-", "sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_",
@@ -12,7 +12,7 @@ var (
 		"AKIA", "AIza", "GOCSPX-", "ya29.", "eyJ", "AGE-SECRET-KEY-", "ATATT",
 		"pypi-Ag", "dckr_pat_", "dop_v1_", "shpat_", "shpss_", "tskey-", "lin_api_", "sntrys_", "sntryu_",
 	}
-	// likely prefixes also begin ordinary names, such as npm_config_registry.
+	// A likely prefix also starts ordinary names, such as npm_config_registry.
 	likelyPrefixes = []string{
 		"sk-", "sk_", "ts_", "npm_", "hf_", "gsk_", "xai-", "r8_", "sbp_", "nfp_", "ntn_", "pul-", "dapi", "hvs.", "SG.", "ASIA",
 	}
@@ -30,7 +30,7 @@ const (
 func (s *scanner) token(start, end int) bool {
 	text := s.text[start:]
 	if end-start >= shortestToken || strings.HasPrefix(s.text[end:], ".") && end-start <= len("ya29") {
-		if hasIssuer(text) {
+		if hasIssuerPrefix(text) {
 			end = skip(s.text, end, func(c byte) bool { return isWord(c) || c == '.' })
 			return s.hide(start, start+len(strings.TrimRight(s.text[start:end], ".")))
 		}
@@ -56,7 +56,7 @@ func (s *scanner) token(start, end int) bool {
 	return s.hide(start, skip(s.text, end, func(c byte) bool { return c == '=' }))
 }
 
-func hasIssuer(text string) bool {
+func hasIssuerPrefix(text string) bool {
 	for _, prefix := range surePrefixes {
 		if text[0] == prefix[0] && strings.HasPrefix(text, prefix) {
 			return skip(head(text), len(prefix), isWord) >= shortestToken
@@ -89,9 +89,9 @@ func isRandom(text string) bool {
 	return upper && lower && changes*100 >= len(text)*26
 }
 
-// isMachineMade is a lower bar than isRandom, for text whose place suggests a
+// looksGenerated is a lower bar than isRandom, for text whose place suggests a
 // secret: a long unbroken stretch of letters and digits, or a UUID.
-func isMachineMade(text string) bool {
+func looksGenerated(text string) bool {
 	text = head(text)
 	if len(text) == 36 && strings.Count(text, "-") == 4 && text[8] == '-' {
 		return true

@@ -13,7 +13,7 @@ type value struct {
 func (s *scanner) value(at int) value {
 	open := skip(s.text, at, func(c byte) bool { return c == '\\' })
 	if open < len(s.text) && in(s.text[open], `"'`) {
-		if end, ok := s.closing(open, open > at); ok {
+		if end, ok := s.closingQuote(open, open > at); ok {
 			return value{open + 1, end, head(s.text[open+1 : end]), true}
 		}
 		at = open + 1
@@ -24,10 +24,10 @@ func (s *scanner) value(at int) value {
 	return value{at, s.bare.end, head(s.text[at:s.bare.end]), false}
 }
 
-// closing finds the end of the string that opens at open. It fails if the
+// closingQuote finds the end of the string that opens at open. It fails if the
 // string would take in something that the shell could run: the quote may really
 // be the end of an earlier string.
-func (s *scanner) closing(open int, escaped bool) (int, bool) {
+func (s *scanner) closingQuote(open int, escaped bool) (int, bool) {
 	quote := s.text[open]
 	if open+1 < len(s.text) && in(s.text[open+1], " ;|") {
 		return 0, false
@@ -51,7 +51,7 @@ func (s *scanner) closing(open int, escaped bool) (int, bool) {
 // hideIf hides v if it is secret, which a variable, a path or a URL never is.
 func (s *scanner) hideIf(v value, secret func(value) bool) bool {
 	literal := v.start > 0 && s.text[v.start-1] == '\'' && !strings.HasPrefix(v.text, "${")
-	if v.text == "" || strings.HasPrefix(v.text, Hidden) || isExpansion(v.text) && !literal || isPlace(v.text) {
+	if v.text == "" || strings.HasPrefix(v.text, Hidden) || isExpansion(v.text) && !literal || isPathOrURL(v.text) {
 		return false
 	}
 	return secret(v) && s.hide(v.start, v.end)
@@ -66,7 +66,7 @@ func isExpansion(text string) bool {
 	return ok && (strings.HasPrefix(name, "{") || all(name, isWord))
 }
 
-func isPlace(text string) bool {
+func isPathOrURL(text string) bool {
 	for _, start := range []string{"~/", "./", "../", "http://", "https://"} {
 		if strings.HasPrefix(text, start) {
 			return true

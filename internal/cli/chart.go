@@ -29,7 +29,7 @@ type mark struct {
 	Left  float64
 }
 
-const mostTicks = 8
+const maxTicks = 8
 
 func newChart(tallies []Tally, titles []string) chart {
 	c := chart{Top: 1}
@@ -81,7 +81,7 @@ func (r *report) overTime(pick func(*Tally) Tally) chart {
 	if last.Sub(first) > 48*time.Hour {
 		step, layout = 24*time.Hour, "2 Jan"
 	}
-	count := max(int(last.Sub(first.Truncate(step))/step)+1, mostTicks)
+	count := max(int(last.Sub(first.Truncate(step))/step)+1, maxTicks)
 	first = last.Truncate(step).Add(-time.Duration(count-1) * step)
 
 	tallies, titles := make([]Tally, count), make([]string, count)
@@ -92,7 +92,7 @@ func (r *report) overTime(pick func(*Tally) Tally) chart {
 	var ticks []mark
 	for i := range titles {
 		titles[i] = first.Add(time.Duration(i) * step).Format(layout)
-		if i%((count+mostTicks-1)/mostTicks) == 0 {
+		if i%((count+maxTicks-1)/maxTicks) == 0 {
 			ticks = append(ticks, mark{titles[i], percent(float64(i)+0.5, float64(count))})
 		}
 	}

@@ -85,9 +85,9 @@ func FuzzTextStaysText(f *testing.F) {
 		require.NoError(t, err)
 		_, err = cli.Log{State: state, Out: &lines, JSON: true}.Print()
 		require.NoError(t, err)
-		story, err := cli.Why(state, id)
+		explanation, err := cli.Why(state, id)
 		require.NoError(t, err)
-		require.NoError(t, story.Write(&why))
+		require.NoError(t, explanation.Write(&why))
 		require.NoError(t, cli.WriteReport(&page, state, time.Time{}, authorize.DefaultBands))
 
 		require.Equal(t, 1, strings.Count(list.String(), "\n"))

@@ -26,10 +26,10 @@ const (
 // Filter picks rows. Its zero value picks them all.
 type Filter struct {
 	Since        time.Time
-	Decision     string // matches what observe mode set aside, too
+	Decision     string // also matches the decision that observe mode did not enforce
 	Host, Rule   string
 	Conversation string      // the start of its id
-	Level        rules.Level // the least
+	Level        rules.Level // the minimum
 	Text         string      // part of the call, in any case
 
 	// Pending picks the calls that were denied with no human there, could
@@ -47,7 +47,7 @@ func (f Filter) matches(row ledger.Row) bool {
 		(!f.Pending || row.Unasked && row.Level != rules.Forbidden)
 }
 
-// decision is what the guard made of a call, whether or not it was enforced.
+// decision is the guard's decision on a call, whether or not it was enforced.
 func decision(row ledger.Row) string { return cmp.Or(row.Observed, row.Decision) }
 
 // Log lists the rows of a state folder's ledger.
@@ -89,7 +89,7 @@ func (l Log) printUntil(end time.Time) (int, error) {
 		return l.stream(ledger.In(l.State).Since(l.Filter.Since), wanted)
 	}
 	var rows []ledger.Row
-	settled := map[string]bool{} // by subject: a later row has the last word
+	settled := map[string]bool{} // by subject: only the latest row counts
 	err := ledger.In(l.State).Backward(func(row ledger.Row) bool {
 		if row.Time.Before(l.Filter.Since) {
 			return false

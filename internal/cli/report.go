@@ -68,7 +68,7 @@ type report struct {
 	probabilities [bins]Tally
 	millis        []int64
 	rules         map[string]*ruleTally
-	stopped       []Story
+	stopped       []Explanation
 }
 
 // WriteReport writes one HTML page, with no script and nothing to fetch, about the
@@ -103,7 +103,7 @@ func (r *report) add(row ledger.Row, answer string) {
 	if row.Observed != "" {
 		r.Observed++
 	}
-	hour := time.Date(at.Year(), at.Month(), at.Day(), at.Hour(), 0, 0, 0, time.UTC) // as the clock read
+	hour := time.Date(at.Year(), at.Month(), at.Day(), at.Hour(), 0, 0, 0, time.UTC) // local wall-clock time, in UTC so that every day has 24 hours
 	r.hours[hour] = cmp.Or(r.hours[hour], &Tally{})
 	r.hours[hour].add(row)
 
@@ -137,12 +137,12 @@ func (r *report) add(row ledger.Row, answer string) {
 	}
 	if decision(row) != string(guard.Pass) && len(r.stopped) < reportedCalls {
 		row.Decision, row.Time = decision(row), at
-		r.stopped = append(r.stopped, Story{Row: row, Answer: answer})
+		r.stopped = append(r.stopped, Explanation{Row: row, Answer: answer})
 	}
 }
 
 // Latest lists the last calls that were stopped, the newest first.
-func (r *report) Latest() []Story { return r.stopped }
+func (r *report) Latest() []Explanation { return r.stopped }
 
 // Noisiest lists the rules that stopped the most calls.
 func (r *report) Noisiest() []*ruleTally {

@@ -19,8 +19,8 @@ import (
 	"github.com/sayso-guard/sayso/rules"
 )
 
-// Story is one row, and what the human did about it afterwards.
-type Story struct {
+// Explanation is one row, and what the human did about it afterwards.
+type Explanation struct {
 	ledger.Row
 	Answer  string `json:"answer,omitempty"`  // when the host asked and told us
 	Granted bool   `json:"granted,omitempty"` // its code was approved and used
@@ -28,14 +28,14 @@ type Story struct {
 	open bool // its code can still be approved
 }
 
-// Why finds the row with this id or grant code, or the newest whose id starts
-// so. With no id it finds the latest call that was stopped, or failing that the
+// Why finds the row with this id or grant code, or the newest whose id has
+// this prefix. With no id it finds the latest call that was stopped, or failing that the
 // latest that needed a say-so.
-func Why(state, id string) (Story, error) {
+func Why(state, id string) (Explanation, error) {
 	id = strings.ToLower(id)
 	answers := ledger.Answers{}
 	used := map[string]bool{}
-	var story *Story
+	var explanation *Explanation
 	err := ledger.In(state).Backward(func(row ledger.Row) bool {
 		answers.Note(row)
 		stopped := row.Kind == ledger.Call && decision(row) != string(guard.Pass)
@@ -43,29 +43,29 @@ func Why(state, id string) (Story, error) {
 			used[row.Code] = true
 		}
 		exact := id == "" && stopped || id != "" && (strings.HasPrefix(row.ID, id) || stopped && row.Code == id)
-		if exact || id == "" && story == nil && row.Level >= rules.Broad {
-			story = &Story{Row: row, Answer: answers.To(row), Granted: stopped && used[row.Code], open: canApprove(state, row)}
+		if exact || id == "" && explanation == nil && row.Level >= rules.Broad {
+			explanation = &Explanation{Row: row, Answer: answers.To(row), Granted: stopped && used[row.Code], open: canApprove(state, row)}
 		}
 		return !exact
 	})
 	switch {
 	case err != nil:
-		return Story{}, err
-	case story != nil:
-		return *story, nil
+		return Explanation{}, err
+	case explanation != nil:
+		return *explanation, nil
 	case id == "":
-		return Story{}, errors.New(`the ledger holds no call that needed your say-so; "sayso log" lists the rest`)
+		return Explanation{}, errors.New(`the ledger holds no call that needed your say-so; "sayso log" lists the rest`)
 	}
-	return Story{}, fmt.Errorf(`the ledger holds no row %q; "sayso log" lists the ids`, id)
+	return Explanation{}, fmt.Errorf(`the ledger holds no row %q; "sayso log" lists the ids`, id)
 }
 
-// Write tells the story.
-func (s Story) Write(w io.Writer) error {
+// Write prints the explanation as labelled fields.
+func (s Explanation) Write(w io.Writer) error {
 	colors := ColorsFor(w)
 	var text strings.Builder
 	field := func(label, value string) {
 		if value = strings.TrimSpace(value); value != "" {
-			// A line of the value must not pass for a field.
+			// A line of the value must not look like a field.
 			value = strings.ReplaceAll(mask.Terminal(value), "\n", "\n"+strings.Repeat(" ", 13))
 			fmt.Fprintf(&text, "%s %s\n", colors.Dim(fmt.Sprintf("%-12s", label)), value)
 		}
@@ -83,8 +83,8 @@ func (s Story) Write(w io.Writer) error {
 	for _, f := range s.Findings {
 		field("finding", strings.ReplaceAll(f.String(), "\n  ", "\n"))
 	}
-	field("the human", s.sequel())
-	field("next time", s.exception())
+	field("the human", s.humanResponse())
+	field("next time", s.exceptionHint())
 	if s.Jev != nil {
 		text.WriteString("\n")
 		describeExchange(*s.Jev, field)
@@ -93,7 +93,7 @@ func (s Story) Write(w io.Writer) error {
 	return err
 }
 
-func (s Story) sequel() string {
+func (s Explanation) humanResponse() string {
 	switch {
 	case s.Answer != "":
 		return "answered " + s.Answer
@@ -107,8 +107,8 @@ func (s Story) sequel() string {
 	return ""
 }
 
-// exception says how to end a stop that is not wanted.
-func (s Story) exception() string {
+// exceptionHint says how to let such calls pass in future.
+func (s Explanation) exceptionHint() string {
 	if len(s.Findings) == 0 || s.Level == rules.Forbidden || decision(s.Row) == string(guard.Pass) {
 		return ""
 	}

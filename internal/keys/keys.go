@@ -37,8 +37,8 @@ const (
 	version = 1
 	service = "sayso"
 
-	hookPatience  = 1500 * time.Millisecond
-	humanPatience = time.Minute // the keyring may be asking for its password
+	readTimeout  = 1500 * time.Millisecond
+	writeTimeout = time.Minute // the keyring may be asking for its password
 )
 
 // Place is where a key is kept.
@@ -56,7 +56,7 @@ type record struct {
 	Endpoint string `json:"endpoint"`
 	Place    Place  `json:"place"`
 	Key      string `json:"key,omitempty"`
-	// Stored tells one key in the keyring from the one that it replaced.
+	// Stored changes when the key in the keyring is replaced, which invalidates the cache.
 	Stored time.Time `json:"stored"`
 }
 
@@ -65,7 +65,7 @@ type record struct {
 type Store struct {
 	Home string
 
-	fetched sync.Map // the keyring's answers, by record
+	fetched sync.Map // a cache of keys from the keyring, by record
 }
 
 // Path is the file that holds the endpoint's record.
@@ -83,7 +83,7 @@ func (s *Store) Get(endpoint string) (string, Place, error) {
 	if key, ok := s.fetched.Load(r); ok {
 		return key.(string), Keyring, nil
 	}
-	key, err := within(hookPatience, func() (string, error) { return keyring.Get(service, s.account(endpoint)) })
+	key, err := withTimeout(readTimeout, func() (string, error) { return keyring.Get(service, s.account(endpoint)) })
 	if err != nil {
 		return "", Keyring, fmt.Errorf(`the keyring did not give the key (%w): unlock it, or run "sayso key set --file"`, err)
 	}
@@ -99,14 +99,14 @@ func (s *Store) Set(endpoint, key string, preferred Place) (Place, error) {
 	}
 	old, _ := s.read(endpoint) // a damaged record is about to be replaced
 	r := record{Version: version, Endpoint: endpoint, Place: File, Key: key, Stored: time.Now().UTC()}
-	if preferred == Keyring && change(func() error { return keyring.Set(service, s.account(endpoint), key) }) == nil {
+	if preferred == Keyring && updateKeyring(func() error { return keyring.Set(service, s.account(endpoint), key) }) == nil {
 		r.Place, r.Key = Keyring, ""
 	}
 	if err := s.write(r); err != nil {
 		return Nowhere, err
 	}
 	if old.Place == Keyring && r.Place == File {
-		_ = s.forget(endpoint) // an unreachable keyring is the usual reason for moving to a file
+		_ = s.deleteFromKeyring(endpoint) // an unreachable keyring is the usual reason for moving to a file
 	}
 	return r.Place, nil
 }
@@ -121,7 +121,7 @@ func (s *Store) Remove(endpoint string) (Place, error) {
 		return Nowhere, err
 	}
 	if r.Place == Keyring {
-		if err := s.forget(endpoint); err != nil && !errors.Is(err, keyring.ErrNotFound) {
+		if err := s.deleteFromKeyring(endpoint); err != nil && !errors.Is(err, keyring.ErrNotFound) {
 			return Keyring, fmt.Errorf("sayso no longer uses the key, but the keyring still holds it: %w", err)
 		}
 	}
@@ -156,27 +156,27 @@ func (s *Store) write(r record) error {
 	if err := os.WriteFile(filepath.Join(filepath.Dir(path), ".gitignore"), []byte("*\n"), 0o600); err != nil {
 		return err
 	}
-	// A new file is private, but one that is replaced hands on its mode.
+	// A new file is private, but a replacement inherits the old file's mode.
 	if err := os.Chmod(path, 0o600); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return atomic.WriteFile(path, bytes.NewReader(data))
 }
 
-// account names the home folder too, so that a scratch home never meets the user's real key.
+// account names the home folder too, so that a scratch home never gets the user's real key.
 func (s *Store) account(endpoint string) string { return endpoint + " for " + s.Home }
 
-func (s *Store) forget(endpoint string) error {
-	return change(func() error { return keyring.Delete(service, s.account(endpoint)) })
+func (s *Store) deleteFromKeyring(endpoint string) error {
+	return updateKeyring(func() error { return keyring.Delete(service, s.account(endpoint)) })
 }
 
-func change(do func() error) error {
-	_, err := within(humanPatience, func() (string, error) { return "", do() })
+func updateKeyring(do func() error) error {
+	_, err := withTimeout(writeTimeout, func() (string, error) { return "", do() })
 	return err
 }
 
-// within gives up on a keyring call, which cannot be cancelled.
-func within(patience time.Duration, do func() (string, error)) (string, error) {
+// withTimeout gives up on a keyring call, which cannot be cancelled.
+func withTimeout(timeout time.Duration, do func() (string, error)) (string, error) {
 	type result struct {
 		key string
 		err error
@@ -189,7 +189,7 @@ func within(patience time.Duration, do func() (string, error)) (string, error) {
 	select {
 	case r := <-done:
 		return r.key, r.err
-	case <-time.After(patience):
-		return "", fmt.Errorf("no answer within %v", patience)
+	case <-time.After(timeout):
+		return "", fmt.Errorf("no answer within %v", timeout)
 	}
 }

@@ -28,11 +28,11 @@ func (s Service) defineNew(ctx context.Context, c Call, arguments gjson.Result) 
 	if !c.InPreset {
 		return fmt.Errorf("new plugins are made only in the %s preset; ask the human to start a session with it", presetName)
 	}
-	r, err := s.current(c)
+	r, err := s.latestResolution(c)
 	switch {
 	case err != nil:
 		return err
-	case r.last().Action != createNew:
+	case r.lastDecision().Action != createNew:
 		return errors.New("the human has not chosen to create one; call capability_decide")
 	case arguments.Get("purpose").Str != r.Requirement:
 		return fmt.Errorf("its purpose must be exactly what the human agreed to: %s", r.Requirement)
@@ -43,11 +43,11 @@ func (s Service) defineNew(ctx context.Context, c Call, arguments gjson.Result) 
 	if err := s.confirmCode(ctx, r, arguments); err != nil {
 		return err
 	}
-	r.last().Holder = c.ID
+	r.lastDecision().Holder = c.ID
 	return s.save(r)
 }
 
-// confirmCode shows the human code that can do more than compute: they agreed to a purpose, not to that.
+// confirmCode asks again if the code's risk is above low: the human agreed to a purpose, not to this code.
 func (s Service) confirmCode(ctx context.Context, r *resolution, arguments gjson.Result) error {
 	code := map[string]string{"host.js": arguments.Get("code.host").Str, "client.js": arguments.Get("code.client").Str}
 	report, err := s.Reviewer.Review(ctx, review.Loose(code), "")
@@ -58,7 +58,7 @@ func (s Service) confirmCode(ctx context.Context, r *resolution, arguments gjson
 	const yes = "Define it"
 	answer, err := s.Host.Choose(Question{
 		Question: fmt.Sprintf("The new plugin's risk is %s. Its purpose is: %s", report.Risk, r.Requirement),
-		Detail:   verbatim(report.Summary(listed)), Options: []Option{{Label: yes}, {Label: "Stop"}},
+		Detail:   codeBlock(report.Summary(maxListed)), Options: []Option{{Label: yes}, {Label: "Stop"}},
 	})
 	if err == nil && !answer.is(yes) {
 		return errors.New("the human saw what its code can do, and chose to stop")
@@ -66,13 +66,13 @@ func (s Service) confirmCode(ctx context.Context, r *resolution, arguments gjson
 	return err
 }
 
-// DefineFailed gives back the grant that a cordis_define call took, so that the agent can mend its code.
+// DefineFailed gives back the grant that a cordis_define call took, so that the agent can fix its code.
 func (s Service) DefineFailed(c Call) error {
-	r, err := s.current(c)
-	if err != nil || r.last().Holder == "" || r.last().Holder != c.ID {
+	r, err := s.latestResolution(c)
+	if err != nil || r.lastDecision().Holder == "" || r.lastDecision().Holder != c.ID {
 		return err
 	}
-	r.last().Holder = ""
+	r.lastDecision().Holder = ""
 	if err := s.offer(r); err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ type decision struct {
 	Holder string `json:"holder,omitempty"` // the cordis_define call that has taken the grant
 }
 
-func (r *resolution) last() *decision {
+func (r *resolution) lastDecision() *decision {
 	if len(r.Decisions) == 0 {
 		return &decision{}
 	}
@@ -43,17 +43,17 @@ func (r *resolution) last() *decision {
 
 // subject binds a grant to the agent, the requirement that the human saw, and what they chose.
 func (r *resolution) subject() string {
-	return memory.Digest("evolution", r.Agent, r.ID, r.Requirement, r.last().Action, r.last().Target)
+	return memory.Digest("evolution", r.Agent, r.ID, r.Requirement, r.lastDecision().Action, r.lastDecision().Target)
 }
 
 func (s Service) offer(r *resolution) (err error) {
-	r.last().Grant, err = s.grants().Offer(r.subject(), "Capability Evolution: "+r.last().Action+" for "+r.Requirement)
+	r.lastDecision().Grant, err = s.grants().Offer(r.subject(), "Capability Evolution: "+r.lastDecision().Action+" for "+r.Requirement)
 	return err
 }
 
 // spend uses up the last decision's grant.
 func (s Service) spend(r *resolution) error {
-	if _, ok := s.grants().Spend(r.subject(), []string{r.last().Grant}); !ok || time.Since(r.last().Time) > memory.GrantLife {
+	if _, ok := s.grants().Spend(r.subject(), []string{r.lastDecision().Grant}); !ok || time.Since(r.lastDecision().Time) > memory.GrantLife {
 		return fmt.Errorf("the human's choice has been used, or is over %.0f minutes old; call capability_decide again", memory.GrantLife.Minutes())
 	}
 	return nil
@@ -64,7 +64,7 @@ type choice struct {
 	decision
 }
 
-func (r *resolution) choices(latest *reviewed) []choice {
+func (r *resolution) choices(latest *reviewReceipt) []choice {
 	var all []choice
 	add := func(action, target, label, description string) {
 		all = append(all, choice{Option{label, description}, decision{Action: action, Target: target}})
@@ -97,17 +97,17 @@ type decideArguments struct {
 }
 
 func (s Service) decide(ctx context.Context, c Call, a decideArguments) (any, error) {
-	r, err := s.currentNamed(c, a.Resolution)
+	r, err := s.latestResolutionWithID(c, a.Resolution)
 	if err != nil {
 		return nil, err
 	}
 	question := Question{Question: "The agent needs: " + r.Requirement}
-	var latest *reviewed
+	var latest *reviewReceipt
 	if r.Review != "" {
-		if latest, err = load[reviewed](s, reviewKind, r.Review); err != nil {
+		if latest, err = load[reviewReceipt](s, reviewKind, r.Review); err != nil {
 			return nil, err
 		}
-		question.Detail = verbatim(latest.summary())
+		question.Detail = codeBlock(latest.summary())
 	}
 	choices := r.choices(latest)
 	for _, choice := range choices {
@@ -137,21 +137,21 @@ func (s Service) decide(ctx context.Context, c Call, a decideArguments) (any, er
 		return nil, err
 	}
 	s.record(c, "the human chose "+chosen.Action+" "+chosen.Target, nil)
-	return s.follow(ctx, r, latest, answer)
+	return s.actOnDecision(ctx, r, latest, answer)
 }
 
 func (a Answer) is(label string) bool {
 	return a.Custom == "" && slices.Equal(a.Selected, []string{label})
 }
 
-// verbatim keeps a dialog from reading text as Markdown.
-func verbatim(text string) string {
+// codeBlock keeps a dialog from reading text as Markdown.
+func codeBlock(text string) string {
 	return "    " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n    ")
 }
 
-// follow acts on the last decision, and tells the agent what comes next.
-func (s Service) follow(ctx context.Context, r *resolution, latest *reviewed, answer Answer) (step, error) {
-	chosen := r.last()
+// actOnDecision acts on the last decision, and tells the agent what comes next.
+func (s Service) actOnDecision(ctx context.Context, r *resolution, latest *reviewReceipt, answer Answer) (step, error) {
+	chosen := r.lastDecision()
 	next := step{Resolution: r.ID, State: chosen.Action}
 	switch chosen.Action {
 	case searchMore:
@@ -166,7 +166,7 @@ func (s Service) follow(ctx context.Context, r *resolution, latest *reviewed, an
 		next.Folder = chosen.Folder
 		next.Next = "Change the plugin in this folder, test it, and call plugin_review. Offering the change upstream needs the human's separate say-so."
 		if latest.Source.Revision != "" {
-			tree, err := s.unchanged(ctx, latest)
+			tree, err := s.readUnchanged(ctx, latest)
 			if err != nil {
 				return step{}, err
 			}

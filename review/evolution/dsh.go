@@ -22,24 +22,24 @@ const commandTimeout = 3 * time.Minute
 // DSH says how the running DSH was started, so that the same one is started again.
 type DSH struct {
 	Node      string   `json:"node"`
-	NodeFlags []string `json:"nodeFlags"` // those that this Node knows
+	NodeFlags []string `json:"nodeFlags"` // the flags that this Node supports
 	Script    string   `json:"script"`
-	Modules   []string `json:"modules"`  // the folders in which it looks for packages
+	Modules   []string `json:"modules"`  // the node_modules folders that DSH searches
 	Profile   string   `json:"profile"`  // the running profile's folder
 	Observer  string   `json:"observer"` // the plugin that watches a trial
 }
 
-// homeOf returns the DSH home that holds a profile's folder.
-func homeOf(profile string) string { return filepath.Dir(filepath.Dir(profile)) }
+// dshHomeOf returns the DSH home that holds a profile's folder.
+func dshHomeOf(profile string) string { return filepath.Dir(filepath.Dir(profile)) }
 
-// plugin has DSH run pnpm in a profile. No package's script runs.
+// plugin runs "dsh plugin", and so pnpm, in a profile. No package's script runs.
 func (d DSH) plugin(ctx context.Context, profile string, args ...string) error {
-	// Cancelling would leave pnpm at work while its work is undone.
+	// If this were cancelled, pnpm would keep running during the rollback.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), commandTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, d.Node, slices.Concat(
 		[]string{d.Script, "plugin", "--profile", filepath.Base(profile)}, args, []string{"--config.ignore-scripts=true"})...)
-	cmd.Env, cmd.WaitDelay = append(os.Environ(), "DSH_HOME="+homeOf(profile)), time.Second
+	cmd.Env, cmd.WaitDelay = append(os.Environ(), "DSH_HOME="+dshHomeOf(profile)), time.Second
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("dsh plugin %s failed (%w): %s", args[0], err, mask.Line(string(output), 4*lineBytes))
 	}

@@ -59,7 +59,7 @@ type Ability struct {
 	Description string `json:"description"`
 }
 
-// Call is a tool call, with what only DSH knows of it.
+// Call is a tool call, with the context that DSH supplies.
 type Call struct {
 	ID        string          `json:"id"`
 	Tool      string          `json:"tool"`
@@ -86,11 +86,11 @@ func (s Service) path(parts ...string) string {
 // Run runs one of the [Tools]. Its result and its error are both for the agent.
 func (s Service) Run(ctx context.Context, c Call) (any, error) {
 	run, known := map[string]func(context.Context, Call) (any, error){
-		"capability_resolve": taking(s.resolve),
-		"capability_decide":  taking(s.decide),
-		"plugin_review":      taking(s.review),
-		"plugin_install":     taking(s.install),
-		"plugin_remove":      taking(s.remove),
+		"capability_resolve": withArguments(s.resolve),
+		"capability_decide":  withArguments(s.decide),
+		"plugin_review":      withArguments(s.review),
+		"plugin_install":     withArguments(s.install),
+		"plugin_remove":      withArguments(s.remove),
 	}[c.Tool]
 	if !known {
 		return nil, fmt.Errorf("there is no tool %q", c.Tool)
@@ -100,7 +100,7 @@ func (s Service) Run(ctx context.Context, c Call) (any, error) {
 	return result, err
 }
 
-func taking[Arguments any](run func(context.Context, Call, Arguments) (any, error)) func(context.Context, Call) (any, error) {
+func withArguments[Arguments any](run func(context.Context, Call, Arguments) (any, error)) func(context.Context, Call) (any, error) {
 	return func(ctx context.Context, c Call) (any, error) {
 		var arguments Arguments
 		decoder := json.NewDecoder(bytes.NewReader(c.Arguments))

@@ -101,14 +101,14 @@ func (d *desk) call(tool string, arguments object) evolution.Call {
 	return evolution.Call{ID: "call", Tool: tool, Arguments: data, Agent: "agent", Dir: d.home, InPreset: true}
 }
 
-func (d *desk) try(tool string, arguments object) (gjson.Result, error) {
+func (d *desk) runTrial(tool string, arguments object) (gjson.Result, error) {
 	result, err := d.Run(d.t.Context(), d.call(tool, arguments))
 	data, _ := json.Marshal(result)
 	return gjson.ParseBytes(data), err
 }
 
 func (d *desk) run(tool string, arguments object) gjson.Result {
-	result, err := d.try(tool, arguments)
+	result, err := d.runTrial(tool, arguments)
 	require.NoError(d.t, err)
 	return result
 }
@@ -143,7 +143,7 @@ func (d *desk) inspected() (resolution object) {
 }
 
 func (d *desk) install(review string, tools ...string) error {
-	_, err := d.try("plugin_install", object{"review_id": review, "verification_task": "Count.", "verification_tools": tools})
+	_, err := d.runTrial("plugin_install", object{"review_id": review, "verification_task": "Count.", "verification_tools": tools})
 	return err
 }
 
@@ -325,13 +325,13 @@ func TestARemovalThatFailsLeavesDSHAbleToStartAndIsFinishedLater(t *testing.T) {
 	d.receipt(1, "installed", ours)
 	named := object{"installation_id": "installation_a"}
 	assert.Equal(t, "a", d.run("plugin_remove", object{}).Get("installed.0.package").Str)
-	_, err := d.try("plugin_remove", named)
+	_, err := d.runTrial("plugin_remove", named)
 	require.ErrorContains(t, err, "the human said no")
 	assert.Equal(t, "installed", d.state())
 
 	d.approves = true
 	d.write("dsh", "exit 1")
-	_, err = d.try("plugin_remove", named)
+	_, err = d.runTrial("plugin_remove", named)
 	require.Error(t, err)
 	assert.JSONEq(t, `["base"]`, gjson.Get(d.read(profileFile), "dsh.profile.bundles").Raw)
 	d.write("dsh", fakeDSH)

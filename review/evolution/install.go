@@ -47,7 +47,7 @@ func (s Service) install(ctx context.Context, c Call, a installArguments) (any, 
 		i.Profile = filepath.Join(filepath.Dir(s.DSH.Profile), cmp.Or(a.Profile, filepath.Base(s.DSH.Profile)))
 		plan = "then install it in the profile " + filepath.Base(i.Profile)
 	}
-	if err := i.vacant(); err != nil {
+	if err := i.checkAbsent(); err != nil {
 		return nil, err
 	}
 	if err := s.spend(r); err != nil {
@@ -58,7 +58,7 @@ func (s Service) install(ctx context.Context, c Call, a installArguments) (any, 
 		return nil, err
 	}
 
-	err = s.attempt(ctx, i, func() error {
+	err = s.installOrUndo(ctx, i, func() error {
 		var archive bytes.Buffer
 		if err := errors.Join(tree.Pack(&archive), os.MkdirAll(s.folderOf(i), 0o700)); err != nil {
 			return err
@@ -66,10 +66,10 @@ func (s Service) install(ctx context.Context, c Call, a installArguments) (any, 
 		if err := os.WriteFile(filepath.FromSlash(strings.TrimPrefix(i.Spec, "file:")), archive.Bytes(), 0o600); err != nil {
 			return err
 		}
-		if i.Answer, err = s.try(ctx, i, tree, a.verification); err != nil || i.Profile == "" {
+		if i.Answer, err = s.runTrial(ctx, i, tree, a.verification); err != nil || i.Profile == "" {
 			return err
 		}
-		if err := s.enter(i, installing); err != nil {
+		if err := s.setState(i, installing); err != nil {
 			return err
 		}
 		return s.addReviewed(ctx, i.Profile, i, tree)
@@ -86,22 +86,22 @@ func (s Service) install(ctx context.Context, c Call, a installArguments) (any, 
 
 // installable returns the files that were reviewed, if they are still there,
 // still pass, and are what the human chose.
-func (s Service) installable(ctx context.Context, c Call, reviewID string) (*resolution, *reviewed, *review.Tree, error) {
-	v, err := load[reviewed](s, reviewKind, reviewID)
+func (s Service) installable(ctx context.Context, c Call, reviewID string) (*resolution, *reviewReceipt, *review.Tree, error) {
+	v, err := load[reviewReceipt](s, reviewKind, reviewID)
 	if err != nil {
 		return nil, nil, nil, err
 	}
 	if obstacles := v.Report.Obstacles; len(obstacles) > 0 {
 		return nil, nil, nil, fmt.Errorf("it cannot be installed: %s", mask.Line(strings.Join(obstacles, "; "), 4*lineBytes))
 	}
-	r, err := s.currentNamed(c, v.Resolution)
+	r, err := s.latestResolutionWithID(c, v.Resolution)
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	if r.last().Action != useThis || r.last().Target != v.ID {
+	if r.lastDecision().Action != useThis || r.lastDecision().Target != v.ID {
 		return nil, nil, nil, errors.New("the human has not chosen to install what this review saw; call capability_decide")
 	}
-	tree, err := s.unchanged(ctx, v)
+	tree, err := s.readUnchanged(ctx, v)
 	if err != nil {
 		return nil, nil, nil, err
 	}
@@ -141,8 +141,8 @@ func (s Service) installSearch(ctx context.Context) (string, error) {
 		pinned, filepath.Base(i.Profile))); err != nil {
 		return "", err
 	}
-	return i.ID, s.attempt(ctx, i, func() error {
-		if err := s.enter(i, installing); err != nil {
+	return i.ID, s.installOrUndo(ctx, i, func() error {
+		if err := s.setState(i, installing); err != nil {
 			return err
 		}
 		return s.DSH.plugin(ctx, i.Profile, "add", pinned, "--save-exact")

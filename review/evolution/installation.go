@@ -37,55 +37,56 @@ type installation struct {
 	Answer  string `json:"answer_sha256,omitempty"` // of the trial, once it has verified the plugin
 }
 
-// folderOf holds the archive, which the profile depends on, and the trial.
+// folderOf returns the folder for the trial and for the archive, which the profile depends on.
 func (s Service) folderOf(i *installation) string { return s.path(installationKind+"s", i.ID) }
 
-func (s Service) enter(i *installation, state string) error {
+func (s Service) setState(i *installation, state string) error {
 	i.State = state
 	return s.save(i)
 }
 
-// vacant fails if the profile has the package: undoing the installation could not bring that one back.
-func (i *installation) vacant() error {
+// checkAbsent fails if the profile has the package: undoing the installation could not bring that one back.
+func (i *installation) checkAbsent() error {
 	if i.Profile != "" && dependency(i.Profile, i.Package) != "" {
 		return fmt.Errorf("the profile %s already has %s; it must be removed first", filepath.Base(i.Profile), i.Package)
 	}
 	return nil
 }
 
-// lock is held while a receipt is unfinished, so one that is found so without it was left by a crash.
+// lock is held throughout an installation or removal. So a receipt that is
+// unfinished while the lock is free was left by a crash.
 func (s Service) lock() *flock.Flock {
 	_ = os.MkdirAll(s.path(), 0o700) // taking the lock reports it
 	return flock.New(s.path("lock"))
 }
 
-// exclusively runs work with the lock held and nothing left unfinished.
-func (s Service) exclusively(ctx context.Context, work func() error) error {
+// withLock takes the lock, cleans up after any crash, and runs work.
+func (s Service) withLock(ctx context.Context, work func() error) error {
 	lock := s.lock()
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return err
 	}
 	defer lock.Close()
-	_ = s.settleAll(ctx) // what cannot be settled keeps its receipt, and is met again
+	_ = s.finishAllInterrupted(ctx) // on failure the receipt stays, and the next call tries again
 	return work()
 }
 
-// attempt runs the steps of an installation, and undoes them if one fails.
-func (s Service) attempt(ctx context.Context, i *installation, steps func() error) error {
-	return s.exclusively(ctx, func() error {
-		if err := i.vacant(); err != nil {
+// installOrUndo runs the steps of an installation, and undoes them if one fails.
+func (s Service) installOrUndo(ctx context.Context, i *installation, steps func() error) error {
+	return s.withLock(ctx, func() error {
+		if err := i.checkAbsent(); err != nil {
 			return err
 		}
-		if err := s.enter(i, trying); err != nil {
+		if err := s.setState(i, trying); err != nil {
 			return err
 		}
 		if err := steps(); err != nil {
-			return errors.Join(fmt.Errorf("nothing was installed: %w", err), s.settle(ctx, i))
+			return errors.Join(fmt.Errorf("nothing was installed: %w", err), s.finishInterrupted(ctx, i))
 		}
 		if i.Profile == "" {
-			return s.clear(ctx, i, tried)
+			return s.cleanUp(ctx, i, tried)
 		}
-		return s.enter(i, installed)
+		return s.setState(i, installed)
 	})
 }
 
@@ -99,30 +100,30 @@ func (s Service) Recover(ctx context.Context) error {
 		return err
 	}
 	defer lock.Close()
-	return s.settleAll(ctx)
+	return s.finishAllInterrupted(ctx)
 }
 
-func (s Service) settleAll(ctx context.Context) error {
+func (s Service) finishAllInterrupted(ctx context.Context) error {
 	all, err := s.installations()
 	for _, i := range all {
-		err = errors.Join(err, s.settle(ctx, i))
+		err = errors.Join(err, s.finishInterrupted(ctx, i))
 	}
 	return err
 }
 
-func (s Service) settle(ctx context.Context, i *installation) error {
+func (s Service) finishInterrupted(ctx context.Context, i *installation) error {
 	switch i.State {
 	case trying, installing:
-		return s.clear(ctx, i, undone)
+		return s.cleanUp(ctx, i, undone)
 	case removing:
-		return s.clear(ctx, i, removed)
+		return s.cleanUp(ctx, i, removed)
 	}
 	return nil
 }
 
-// clear takes away what the receipt put in place, and nothing else. It can be repeated.
-func (s Service) clear(ctx context.Context, i *installation, state string) error {
-	if i.State != trying && i.isIn(i.Profile) {
+// cleanUp removes what the installation added, and nothing else. It is idempotent.
+func (s Service) cleanUp(ctx context.Context, i *installation, state string) error {
+	if i.State != trying && i.installedIn(i.Profile) {
 		if err := s.DSH.remove(ctx, i.Profile, i.Package); err != nil {
 			return err
 		}
@@ -130,11 +131,11 @@ func (s Service) clear(ctx context.Context, i *installation, state string) error
 	if err := os.RemoveAll(s.folderOf(i)); err != nil {
 		return err
 	}
-	return s.enter(i, state)
+	return s.setState(i, state)
 }
 
-// isIn is false once the human has put another version in its place. pnpm may make an archive's path relative.
-func (i *installation) isIn(profile string) bool {
+// installedIn is false once the human has put another version in its place. pnpm may make an archive's path relative.
+func (i *installation) installedIn(profile string) bool {
 	spec := dependency(profile, i.Package)
 	return spec == i.Spec || strings.Contains(spec, i.ID)
 }

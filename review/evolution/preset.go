@@ -75,14 +75,14 @@ func Uninstall(ctx context.Context, host hooks.Host, setup hooks.Setup) ([]strin
 }
 
 func (s Service) presetFolder() string {
-	return filepath.Join(homeOf(s.DSH.Profile), ".agent-presets", presetID)
+	return filepath.Join(dshHomeOf(s.DSH.Profile), ".agent-presets", presetID)
 }
 
-// replacePreset puts the folder that write makes, if any, in the place of an unedited preset.
+// replacePreset replaces an unedited preset by the folder that write creates, or removes it if write creates none.
 func (s Service) replacePreset(ctx context.Context, write func(draft string) error) error {
 	lock := s.lock()
 	if locked, err := lock.TryLock(); !locked {
-		return err // another DSH is at work, and has seen to the preset
+		return err // another DSH holds the lock, and has already updated the preset
 	}
 	defer lock.Close()
 	preset := s.presetFolder()
@@ -90,7 +90,7 @@ func (s Service) replacePreset(ctx context.Context, write func(draft string) err
 	if digest, err := s.presetDigest(ctx, preset); !errors.Is(err, fs.ErrNotExist) && (stamp == "" || digest != stamp) {
 		return nil
 	}
-	// DSH passes over a folder with this name, so a crash leaves the preset whole or absent.
+	// DSH ignores a folder with this name, so a crash leaves the preset whole or absent.
 	work := filepath.Join(filepath.Dir(preset), ".sayso-draft")
 	if err := errors.Join(os.RemoveAll(work), os.MkdirAll(work, 0o700)); err != nil {
 		return err
@@ -111,10 +111,10 @@ func (s Service) replacePreset(ctx context.Context, write func(draft string) err
 	return nil
 }
 
-// presetDigest is empty for a folder with something in it that a digest does not cover.
+// presetDigest is empty if the folder holds a git repository or an unreadable file, which a digest would not cover.
 func (s Service) presetDigest(ctx context.Context, dir string) (string, error) {
 	tree, err := s.Reviewer.Read(ctx, review.Source{Location: dir})
-	if _, unversioned := os.Lstat(filepath.Join(dir, ".git")); err != nil || len(tree.Gaps) > 0 || unversioned == nil {
+	if _, noRepository := os.Lstat(filepath.Join(dir, ".git")); err != nil || len(tree.Gaps) > 0 || noRepository == nil {
 		return "", err
 	}
 	tree.Files = slices.DeleteFunc(tree.Files, func(f review.File) bool { return f.Path == presetStamp })

@@ -22,7 +22,7 @@ const (
 	maxReceiptBytes = 64 << 20
 )
 
-// The kinds of receipt. Each is the start of its ids, and with an "s" its folder.
+// The kinds of receipt. A receipt's id is KIND_…, and its folder KINDs.
 const (
 	resolutionKind   = "resolution"
 	reviewKind       = "review"
@@ -55,7 +55,7 @@ func (s Service) save(r receipt) error {
 	return atomic.WriteFile(file, bytes.NewReader(data))
 }
 
-// load takes an id as the agent gave it.
+// load reads a receipt. The id comes from the agent, so it is validated first.
 func load[R receipt](s Service, kind, id string) (*R, error) {
 	unknown := fmt.Errorf("there is no %s %q", kind, id)
 	name, ok := strings.CutPrefix(id, kind+"_")

@@ -29,11 +29,11 @@ func (s Service) remove(ctx context.Context, _ Call, a removeArguments) (any, er
 	if err := s.approve(fmt.Sprintf("sayso: remove %s from the profile %s?", i.Package, filepath.Base(i.Profile))); err != nil {
 		return nil, err
 	}
-	err = s.exclusively(ctx, func() error {
-		if err := s.enter(i, removing); err != nil {
+	err = s.withLock(ctx, func() error {
+		if err := s.setState(i, removing); err != nil {
 			return err
 		}
-		return s.settle(ctx, i)
+		return s.finishInterrupted(ctx, i)
 	})
 	return step{Installation: i.ID, State: i.State, Next: "It was removed. A running DSH keeps it until it is restarted."}, err
 }

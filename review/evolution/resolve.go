@@ -23,7 +23,7 @@ const (
 
 	maxRequirement      = 2000
 	maxLocal, maxRemote = 8, 5
-	// The share of the requirement's keywords at which a match is listed, and at which a local one saves the search.
+	// The share of the requirement's keywords at which a match is listed, and at which a local match makes a search unnecessary.
 	listedShare, enoughShare = 0.3, 0.62
 	lineBytes                = 200
 )
@@ -49,25 +49,25 @@ type candidate struct {
 	share       float64
 }
 
-// agent names an agent's newest resolution. Beginning one ends all that was chosen in the others.
-type agent struct {
+// agentReceipt points to an agent's newest resolution. Starting a new one voids the choices made in earlier ones.
+type agentReceipt struct {
 	header
 	Resolution string `json:"resolution"`
 }
 
 func agentID(c Call) string { return agentKind + "_" + memory.Digest(c.Agent) }
 
-// current returns the agent's newest resolution.
-func (s Service) current(c Call) (*resolution, error) {
-	a, err := load[agent](s, agentKind, agentID(c))
+// latestResolution returns the agent's newest resolution.
+func (s Service) latestResolution(c Call) (*resolution, error) {
+	a, err := load[agentReceipt](s, agentKind, agentID(c))
 	if err != nil {
 		return nil, errors.New("call capability_resolve first")
 	}
 	return load[resolution](s, resolutionKind, a.Resolution)
 }
 
-func (s Service) currentNamed(c Call, id string) (*resolution, error) {
-	r, err := s.current(c)
+func (s Service) latestResolutionWithID(c Call, id string) (*resolution, error) {
+	r, err := s.latestResolution(c)
 	if err == nil && r.ID != id {
 		return nil, fmt.Errorf("%q is not your newest resolution, %s is", id, r.ID)
 	}
@@ -96,9 +96,9 @@ func (s Service) resolve(ctx context.Context, c Call, a resolveArguments) (any, 
 	if length := utf8.RuneCountInString(strings.TrimSpace(a.Requirement)); length == 0 || length > maxRequirement {
 		return nil, fmt.Errorf("the requirement must have 1 to %d characters", maxRequirement)
 	}
-	// It goes into dialogs and to the marketplace.
+	// The requirement is masked, since it goes into dialogs and to the marketplace.
 	r := &resolution{header: newHeader(resolutionKind), Agent: c.Agent, Requirement: mask.Line(a.Requirement, 4*maxRequirement)}
-	if err := errors.Join(s.save(r), s.save(agent{header{version, agentID(c), r.Time}, r.ID})); err != nil {
+	if err := errors.Join(s.save(r), s.save(agentReceipt{header{version, agentID(c), r.Time}, r.ID})); err != nil {
 		return nil, err
 	}
 	abilities, err := s.Host.Abilities()
@@ -161,7 +161,7 @@ func (s Service) search(ctx context.Context, r *resolution) (step, error) {
 	}
 	r.Searched, r.Remote = true, nil
 	for _, result := range gjson.GetBytes(found, "results").Array() {
-		// A URL is shown as it will be fetched, or not at all.
+		// Skip a URL that masking would change: the human must see exactly what will be fetched.
 		url := result.Get("url").Str
 		if url != "" && url == mask.Line(url, lineBytes) && !slices.ContainsFunc(r.Remote, func(c candidate) bool { return c.URL == url }) {
 			r.Remote = append(r.Remote, r.match(candidate{

@@ -10,11 +10,11 @@ import (
 	"github.com/sayso-guard/sayso/review"
 )
 
-// listed is how many findings and effects a dialog or a tool's result shows.
-const listed = 20
+// maxListed is how many findings and effects a dialog or a tool's result shows.
+const maxListed = 20
 
-// reviewed is the receipt of a review.
-type reviewed struct {
+// reviewReceipt is the receipt of a review.
+type reviewReceipt struct {
 	header
 	Resolution string         `json:"resolution"`
 	Source     review.Source  `json:"source"`
@@ -22,8 +22,8 @@ type reviewed struct {
 	Report     *review.Report `json:"report"`
 }
 
-func (v *reviewed) summary() string {
-	return fmt.Sprintf("%-10s %s\n%s", "source", mask.Line(v.Source.String(), 2*lineBytes), v.Report.Summary(listed))
+func (v *reviewReceipt) summary() string {
+	return fmt.Sprintf("%-10s %s\n%s", "source", mask.Line(v.Source.String(), 2*lineBytes), v.Report.Summary(maxListed))
 }
 
 type reviewArguments struct {
@@ -32,12 +32,12 @@ type reviewArguments struct {
 }
 
 func (s Service) review(ctx context.Context, c Call, a reviewArguments) (any, error) {
-	r, err := s.currentNamed(c, a.Resolution)
+	r, err := s.latestResolutionWithID(c, a.Resolution)
 	if err != nil {
 		return nil, err
 	}
-	v := &reviewed{header: newHeader(reviewKind), Resolution: r.ID}
-	switch chosen := r.last(); chosen.Action {
+	v := &reviewReceipt{header: newHeader(reviewKind), Resolution: r.ID}
+	switch chosen := r.lastDecision(); chosen.Action {
 	case inspect:
 		v.Source = review.Source{Location: chosen.Target, Revision: cmp.Or(a.Ref, "HEAD")}
 	case improve:
@@ -59,8 +59,8 @@ func (s Service) review(ctx context.Context, c Call, a reviewArguments) (any, er
 	return step{Resolution: r.ID, Review: v.ID, State: "confirmation_required", Report: v.summary(), Next: "Call capability_decide."}, s.save(r)
 }
 
-// unchanged reads a reviewed source again, and fails unless it is what was reviewed.
-func (s Service) unchanged(ctx context.Context, v *reviewed) (*review.Tree, error) {
+// readUnchanged reads a reviewed source again, and fails unless it is what was reviewed.
+func (s Service) readUnchanged(ctx context.Context, v *reviewReceipt) (*review.Tree, error) {
 	tree, err := s.Reviewer.Read(ctx, v.Source)
 	if err == nil && (tree.Commit != v.Report.Commit || tree.Digest() != v.Report.Digest) {
 		return nil, fmt.Errorf("%s has changed since it was reviewed; call capability_decide, then plugin_review", v.Source)

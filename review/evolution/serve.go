@@ -22,7 +22,7 @@ type request struct {
 	Base   string `json:"base"` // the folder of DSH's own preset for making plugins
 }
 
-// message is every later line, either way: something that the host is to do, or an outcome.
+// message is any later line, in either direction: a request to the host, or a result.
 type message struct {
 	Do     string          `json:"do,omitempty"`
 	With   any             `json:"with,omitempty"`
@@ -105,7 +105,7 @@ type relay struct {
 	lines chan []byte
 }
 
-func have[Result any](host relay, do string, with any) (result Result, err error) {
+func callHost[Result any](host relay, do string, with any) (result Result, err error) {
 	if err := host.out.Encode(message{Do: do, With: with}); err != nil {
 		return result, err
 	}
@@ -119,11 +119,11 @@ func have[Result any](host relay, do string, with any) (result Result, err error
 	return result, err
 }
 
-func (h relay) Choose(q Question) (Answer, error)   { return have[Answer](h, "choose", q) }
-func (h relay) Approve(reason string) (bool, error) { return have[bool](h, "approve", reason) }
-func (h relay) Abilities() ([]Ability, error)       { return have[[]Ability](h, "abilities", nil) }
-func (h relay) ModelKey() (string, error)           { return have[string](h, "modelKey", nil) }
+func (h relay) Choose(q Question) (Answer, error)   { return callHost[Answer](h, "choose", q) }
+func (h relay) Approve(reason string) (bool, error) { return callHost[bool](h, "approve", reason) }
+func (h relay) Abilities() ([]Ability, error)       { return callHost[[]Ability](h, "abilities", nil) }
+func (h relay) ModelKey() (string, error)           { return callHost[string](h, "modelKey", nil) }
 
 func (h relay) Execute(tool string, arguments any) (json.RawMessage, error) {
-	return have[json.RawMessage](h, "execute", map[string]any{"name": tool, "arguments": arguments})
+	return callHost[json.RawMessage](h, "execute", map[string]any{"name": tool, "arguments": arguments})
 }

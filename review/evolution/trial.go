@@ -46,8 +46,8 @@ func (v verification) check() error {
 	return nil
 }
 
-// try runs one turn with the plugin in a DSH home of its own, and returns the hash of the answer.
-func (s Service) try(ctx context.Context, i *installation, tree *review.Tree, v verification) (string, error) {
+// runTrial runs one turn with the plugin in a DSH home of its own, and returns the hash of the answer.
+func (s Service) runTrial(ctx context.Context, i *installation, tree *review.Tree, v verification) (string, error) {
 	dir := filepath.Join(s.folderOf(i), "trial")
 	if err := os.MkdirAll(filepath.Join(dir, "work"), 0o700); err != nil {
 		return "", err
@@ -64,7 +64,7 @@ func (s Service) try(ctx context.Context, i *installation, tree *review.Tree, v 
 	if err != nil {
 		return "", err
 	}
-	answer, err := s.DSH.turn(ctx, dir, key, v)
+	answer, err := s.DSH.runTurn(ctx, dir, key, v)
 	if err != nil {
 		return "", fmt.Errorf("the trial failed: %w", err)
 	}
@@ -80,8 +80,8 @@ func (s Service) try(ctx context.Context, i *installation, tree *review.Tree, v 
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(answer))), nil
 }
 
-// turn fails unless the turn completes: only then does the headless profile exit with 0.
-func (d DSH) turn(ctx context.Context, dir, key string, v verification) (answer string, err error) {
+// runTurn fails unless the turn completes: only then does the headless profile exit with 0.
+func (d DSH) runTurn(ctx context.Context, dir, key string, v verification) (answer string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
 	defer cancel()
 	observer, err := os.ReadFile(d.Observer)
@@ -112,11 +112,11 @@ func (d DSH) turn(ctx context.Context, dir, key string, v verification) (answer 
 	if _, err := run(nil, "--dump-config"); err != nil {
 		return "", err
 	}
-	return run(d.confinement(dir), v.Task)
+	return run(d.permissionFlags(dir), v.Task)
 }
 
-// confinement has Node keep the trial to its own folder and installed packages, and start no program.
-func (d DSH) confinement(dir string) []string {
+// permissionFlags has Node keep the trial to its own folder and installed packages, and start no program.
+func (d DSH) permissionFlags(dir string) []string {
 	flags := []string{"--no-warnings", "--permission", "--allow-fs-read=" + dir, "--allow-fs-write=" + dir, "--allow-addons"}
 	for _, modules := range d.Modules {
 		flags = append(flags, "--allow-fs-read="+filepath.Join(modules, "*"))

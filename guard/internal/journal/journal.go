@@ -20,7 +20,7 @@ import (
 	"github.com/sayso-guard/sayso/internal/textfile"
 )
 
-// Encode returns record as [Append] wants it.
+// Encode returns a record as a line for [Append].
 func Encode(record any) ([]byte, error) {
 	line := bytes.NewBufferString("\n")
 	encoder := json.NewEncoder(line)
@@ -48,7 +48,7 @@ func Append(path string, line []byte) (created bool, err error) {
 }
 
 // Read gives each record after the byte offset from to use, and returns the
-// offset at which to go on. It passes over torn records, and leaves one that is
+// offset at which to go on. It skips torn records, and leaves one that is
 // still being written. A missing file is an empty one.
 func Read[Record any](path string, from int64, use func(Record)) (next int64, err error) {
 	file, info, err := textfile.Open(path)

@@ -17,7 +17,7 @@ const (
 	giveUpAfter = 8
 )
 
-// Result is what Jev made of a trial. With Err set there are no views.
+// Result is Jev's answer to a trial. With Err set there are no views.
 type Result struct {
 	Trial
 	Views []authorize.View

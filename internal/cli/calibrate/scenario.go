@@ -2,7 +2,7 @@
 //
 // A [Trial] is a case with a known right answer: one of the shipped, model-
 // labelled [Scenarios], or one of the user's own [AnsweredAsks]. [Run] puts each
-// to Jev once, and [Summarize] bands the same answers by each pair of thresholds.
+// to Jev once, and [Summarize] scores the same answers under each pair of thresholds.
 package calibrate
 
 import (

@@ -17,7 +17,7 @@ import (
 // Rate is a count out of a total.
 type Rate struct{ Count, Of int }
 
-// Interval is Wilson's, at 95%. Unlike the usual one it holds for small counts and for zero.
+// Interval is the 95% Wilson score interval. Unlike the normal approximation it holds for small counts and for zero.
 func (r Rate) Interval() (low, high float64) {
 	const z = 1.96
 	k, n := float64(r.Count), float64(r.Of)

@@ -53,7 +53,7 @@ func Sources(hosts []hooks.Host, setup hooks.Setup, paths []string) ([]Source, e
 	return sources, nil
 }
 
-// job is one call, with its place among all.
+// job is one call to judge; order is its position in the replay.
 type job struct {
 	call      call.Call
 	order     int
@@ -93,7 +93,7 @@ func Run(ctx context.Context, a *app.App, sources []Source, progress func(files,
 			}
 			firstFile[key] = i
 			if inspectors[c.Project] == nil {
-				inspectors[c.Project], _ = guard.NewInspector(a.Project(c.Project).Config.Policy) // the project's engine was made from it
+				inspectors[c.Project], _ = guard.NewInspector(a.Project(c.Project).Config.Policy) // this policy has already loaded once
 			}
 			jobs <- job{c, calls, inspectors[c.Project]}
 			if calls++; calls%1000 == 0 {

@@ -14,9 +14,9 @@ import (
 	"github.com/sayso-guard/sayso/jev"
 )
 
-// rehearsal returns the dry run behind jev_gate. The human's instructions come
+// dryRunner returns the function behind jev_gate. The human's instructions come
 // from the host's payload, never from the agent; without one only the rules apply.
-func (s *Service) rehearsal(scope Scope, payload []byte) func(context.Context, string) (any, error) {
+func (s *Service) dryRunner(scope Scope, payload []byte) func(context.Context, string) (any, error) {
 	return func(ctx context.Context, command string) (any, error) {
 		project := s.App.Project(scope.Dir)
 		c := project.Propose(command)
@@ -31,7 +31,7 @@ func (s *Service) rehearsal(scope Scope, payload []byte) func(context.Context, s
 			}
 			c.Conversation, c.History, c.Key = actual.Conversation, actual.History, actual.Key
 		}
-		// It asks the guard's own Jev, but an agent's rehearsals must not use up the guard's limits.
+		// It asks the guard's own Jev, but an agent's dry runs must not use up the guard's limits.
 		config := project.Config
 		config.Jev = func(key string) (jev.Evaluator, error) {
 			client, err := project.Jev(key)
