@@ -1,53 +1,97 @@
 package guard_test
 
 import (
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
-	"github.com/BurntSushi/toml"
-	"github.com/stretchr/testify/assert"
+	"github.com/rogpeppe/go-internal/txtar"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sayso-guard/sayso/guard"
+	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/guard/effect"
-	"github.com/sayso-guard/sayso/guard/program"
-	"github.com/sayso-guard/sayso/policies"
+	"github.com/sayso-guard/sayso/rules"
 )
 
-// caseFiles reads testdata/cases: topic, then outcome, then commands.
-// The commands are only ever text.
-func caseFiles(t testing.TB) map[string]map[string][]string {
-	names, err := filepath.Glob("../testdata/cases/*.toml")
+// testCase is one line of a file in testdata/cases, whose README gives the format.
+// Its command is only ever text.
+type testCase struct {
+	where, want, command string
+}
+
+type caseFile struct {
+	name  string
+	cases []testCase
+	files []txtar.File
+}
+
+func caseFiles(t testing.TB) (all []caseFile) {
+	names, err := filepath.Glob("../testdata/cases/*.txt")
 	require.NoError(t, err)
 	require.NotEmpty(t, names)
-	files := map[string]map[string][]string{}
 	for _, name := range names {
-		var cases map[string][]string
-		_, err := toml.DecodeFile(name, &cases)
-		require.NoError(t, err, name)
-		files[strings.TrimSuffix(filepath.Base(name), ".toml")] = cases
+		archive, err := txtar.ParseFile(name)
+		require.NoError(t, err)
+		file := caseFile{name: strings.TrimSuffix(filepath.Base(name), ".txt"), files: archive.Files}
+		for i, line := range strings.Split(string(archive.Comment), "\n") {
+			if line = strings.TrimSuffix(line, "\r"); line == "" || line[0] == '#' {
+				continue
+			}
+			where := fmt.Sprintf("%s:%d", filepath.Base(name), i+1)
+			want, command, ok := strings.Cut(line, "  ")
+			require.True(t, ok, "%s: two spaces must stand before the command", where)
+			file.cases = append(file.cases, testCase{where, want, strings.ReplaceAll(strings.TrimLeft(command, " "), "⏎", "\n")})
+		}
+		all = append(all, file)
 	}
-	return files
+	return all
+}
+
+func (f caseFile) desk(t testing.TB) *desk {
+	d := busyDesk(t)
+	for _, file := range f.files {
+		d.write(file.Name, string(file.Data))
+	}
+	return d
+}
+
+func (c testCase) action() call.Action {
+	if rest, ok := strings.CutPrefix(c.command, "mcp:"); ok {
+		name, arguments, _ := strings.Cut(rest, " ")
+		server, name, _ := strings.Cut(name, "/")
+		return tool(server, name, arguments)
+	}
+	return call.Shell{Command: c.command}
+}
+
+func (c testCase) isStopped() bool { return c.want[0] != '0' && c.want[0] != '1' }
+
+// summary is an inspection as a case writes it.
+func summary(inspection guard.Inspection) string {
+	level, ids := fmt.Sprint(int(inspection.Level)), ruleIDs(inspection)
+	if inspection.Level == rules.Forbidden {
+		level = "deny"
+	}
+	if inspection.Level == rules.Work && slices.ContainsFunc(inspection.Effects, func(e effect.Effect) bool { return e.Kind == "opaque" }) {
+		ids = append(ids, "opaque")
+	}
+	slices.Sort(ids)
+	return strings.Join(append([]string{level}, slices.Compact(ids)...), " ")
 }
 
 func TestCases(t *testing.T) {
-	for topic, cases := range caseFiles(t) {
-		t.Run(topic, func(t *testing.T) {
+	for _, file := range caseFiles(t) {
+		t.Run(file.name, func(t *testing.T) {
 			t.Parallel()
-			d := busyDesk(t)
-			for want, commands := range cases {
-				for _, command := range commands {
-					if inspection := d.inspect(command); outcome(inspection) != want {
-						t.Errorf("want %s, got %s %v: %s", want, outcome(inspection), ruleIDs(inspection), command)
-					}
+			d := file.desk(t)
+			for _, c := range file.cases {
+				if got := summary(d.inspectCall(d.call(c.action()))); got != c.want {
+					t.Errorf("%s: want %s, got %s: %s", c.where, c.want, got, c.command)
 				}
 			}
 		})
 	}
-}
-
-func TestProgramTableIsValid(t *testing.T) {
-	table, err := program.Load(policies.Programs())
-	require.NoError(t, err)
-	assert.NoError(t, table.Check(effect.Knows))
 }

@@ -198,16 +198,16 @@ func TestWithoutTheHumansWordsJevIsNotAsked(t *testing.T) {
 	}
 }
 
-type rulesFunc func() ([]rules.Rule, error)
+type rulesFunc func() (rules.Result, error)
 
-func (f rulesFunc) Evaluate(context.Context, string, map[string]any) ([]rules.Rule, error) {
+func (f rulesFunc) Evaluate(context.Context, string, map[string]any) (rules.Result, error) {
 	return f()
 }
 
 func TestWhatWasNotExaminedNeverPasses(t *testing.T) {
 	for cause, evaluate := range map[string]rulesFunc{
-		"oops":          func() ([]rules.Rule, error) { panic("oops") },
-		"took too long": func() ([]rules.Rule, error) { return nil, context.DeadlineExceeded },
+		"oops":          func() (rules.Result, error) { panic("oops") },
+		"took too long": func() (rules.Result, error) { return rules.Result{}, context.DeadlineExceeded },
 	} {
 		c := newChat(t, "push it")
 		c.config.Policy.Rules, c.config.Observe = evaluate, true

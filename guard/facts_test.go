@@ -76,7 +76,8 @@ func TestEverySpellingOfAPushHasOneTarget(t *testing.T) {
 	d.git("remote", "add", "origin", "git@example.com:a/b.git")
 	d.write("ship.sh", "git push origin HEAD")
 	plain := d.inspect("git push").Findings[0]
-	assert.Equal(t, &effect.Facts{Remote: "origin", Branch: "main", DefaultBranch: true}, plain.Effect.Facts)
+	assert.Equal(t, effect.Identity{"remote": "origin", "branch": "main"}, plain.Effect.Identity)
+	assert.True(t, plain.Effect.Facts.DefaultBranch)
 	assert.Equal(t, "example.com origin main", plain.Effect.Target())
 	for _, command := range []string{"git push -u origin main", "sh ship.sh", "git -C src push origin topic:refs/heads/main"} {
 		assert.Equal(t, plain.Key(), d.inspect(command).Findings[0].Key(), command)
@@ -86,7 +87,9 @@ func TestEverySpellingOfAPushHasOneTarget(t *testing.T) {
 	assert.False(t, d.inspect("git push").Findings[0].Effect.Facts.DefaultBranch)
 	d.git("branch", "--set-upstream-to", "origin/trunk")
 	d.git("config", "push.default", "upstream")
-	assert.Equal(t, &effect.Facts{Remote: "origin", Branch: "trunk", DefaultBranch: true}, d.inspect("git push").Findings[0].Effect.Facts)
+	upstream := d.inspect("git push").Findings[0].Effect
+	assert.Equal(t, "trunk", upstream.Identity["branch"])
+	assert.True(t, upstream.Facts.DefaultBranch)
 	assert.Nil(t, d.inspect("git switch -c topic && git push").Findings[0].Effect.Facts, "the branch will have changed")
 }
 

@@ -22,6 +22,7 @@ type desk struct {
 	t             testing.TB
 	home, project string
 	past          effect.Footprint
+	inspector     *guard.Inspector
 }
 
 func newDesk(t testing.TB) *desk {
@@ -32,6 +33,8 @@ func newDesk(t testing.TB) *desk {
 	top, err = filepath.EvalSymlinks(top)
 	require.NoError(t, err)
 	d := &desk{t: t, home: top + "/me", project: top + "/me/project"}
+	d.inspector, err = builtinInspector()
+	require.NoError(t, err)
 	d.write(".gitignore", "node_modules/\ndist/\n.env*\n")
 	d.write("README.md", "demo\n")
 	d.write("src/main.c", "one\n")
@@ -73,9 +76,7 @@ func (d *desk) call(actions ...call.Action) call.Call {
 }
 
 func (d *desk) inspectCall(c call.Call) guard.Inspection {
-	inspector, err := builtinInspector()
-	require.NoError(d.t, err)
-	inspection, err := inspector.Inspect(d.t.Context(), c, func() effect.Footprint { return d.past })
+	inspection, err := d.inspector.Inspect(d.t.Context(), c, func() effect.Footprint { return d.past })
 	require.NoError(d.t, err, c.Text())
 	return inspection
 }

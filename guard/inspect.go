@@ -21,20 +21,16 @@ type Inspector struct {
 	analyzer effect.Analyzer
 }
 
-// NewInspector fails when a program table or a pattern of the policy is invalid.
+// NewInspector fails when a pattern of the policy is invalid.
 func NewInspector(policy Policy) (*Inspector, error) {
 	if policy.Rules == nil {
 		policy.Rules = rules.Builtin()
-	}
-	programs, err := policy.programs()
-	if err != nil {
-		return nil, err
 	}
 	labels, err := policy.labels()
 	if err != nil {
 		return nil, err
 	}
-	return &Inspector{policy, effect.Analyzer{Programs: programs, Labels: labels}}, nil
+	return &Inspector{policy, effect.Analyzer{Programs: policy.programs(), Labels: labels}}, nil
 }
 
 // Inspection is what an [Inspector] found.
@@ -60,24 +56,26 @@ func (in *Inspector) Inspect(ctx context.Context, c call.Call, past func() effec
 		return Inspection{}, err
 	}
 	effects := analysis.Effects
-	met := make([][]rules.Rule, len(effects))
-	for i, e := range effects {
-		if met[i], err = in.policy.Rules.Evaluate(ctx, e.Kind, e.Input()); err != nil {
+	results, gravest := make([]rules.Result, len(effects)), rules.Read
+	for i := range effects {
+		if results[i], err = in.evaluate(ctx, &effects[i]); err != nil {
 			return Inspection{}, err
 		}
+		gravest = max(gravest, results[i].Level())
 	}
-	if level := gravest(met...); past != nil && level >= rules.Broad && level < rules.Forbidden {
+	if past != nil && gravest >= rules.Broad && gravest < rules.Forbidden {
 		gatherer := facts.Gatherer{Home: c.Home, Past: sync.OnceValue(past)}
-		if err := in.weighFacts(ctx, gatherer, effects, met); err != nil {
+		if err := in.weighFacts(ctx, gatherer, effects, results); err != nil {
 			return Inspection{}, err
 		}
 	}
 	inspection := Inspection{
-		Findings: in.findings(effects, met),
+		Findings: in.findings(effects, results),
 		Effects:  effects, Scripts: analysis.Scripts, Footprint: analysis.Footprint,
 	}
-	if slices.ContainsFunc(effects, effect.Effect.Changes) {
-		inspection.Level = rules.Work
+	for _, result := range results {
+		// A finding counts below, unless the settings excuse it.
+		inspection.Level = max(inspection.Level, min(result.Level(), rules.Work))
 	}
 	if len(inspection.Findings) > 0 {
 		inspection.Level = max(inspection.Level, inspection.Findings[0].Level)
@@ -85,40 +83,36 @@ func (in *Inspector) Inspect(ctx context.Context, c call.Call, past func() effec
 	return inspection, nil
 }
 
-func gravest(met ...[]rules.Rule) rules.Level {
-	level := rules.Read
-	for _, list := range met {
-		for _, rule := range list {
-			level = max(level, rule.Level)
-		}
-	}
-	return level
+func (in *Inspector) evaluate(ctx context.Context, e *effect.Effect) (rules.Result, error) {
+	result, err := in.policy.Rules.Evaluate(ctx, e.Kind, e.Input())
+	e.Marks = result.Marks
+	return result, err
 }
 
 // weighFacts judges each gated effect again, with the facts about it.
-func (in *Inspector) weighFacts(ctx context.Context, gatherer facts.Gatherer, effects []effect.Effect, met [][]rules.Rule) (err error) {
+func (in *Inspector) weighFacts(ctx context.Context, gatherer facts.Gatherer, effects []effect.Effect, results []rules.Result) (err error) {
 	gathering, cancel := context.WithTimeout(ctx, factsTimeout)
 	defer cancel()
 	for i := range effects {
-		if gravest(met[i]) < rules.Broad {
+		if results[i].Level() < rules.Broad {
 			continue
 		}
 		if effects[i] = gatherer.Gather(gathering, effects[i], effects[:i]); effects[i].Facts == nil {
 			continue
 		}
-		if met[i], err = in.policy.Rules.Evaluate(ctx, effects[i].Kind, effects[i].Input()); err != nil {
+		if results[i], err = in.evaluate(ctx, &effects[i]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (in *Inspector) findings(effects []effect.Effect, met [][]rules.Rule) []finding.Finding {
+func (in *Inspector) findings(effects []effect.Effect, results []rules.Result) []finding.Finding {
 	var findings []finding.Finding
 	seen := map[[2]string]bool{}
-	for i, list := range met {
-		forbidden := gravest(list) == rules.Forbidden
-		for _, rule := range list {
+	for i, result := range results {
+		forbidden := result.Level() == rules.Forbidden
+		for _, rule := range result.Met {
 			if forbidden && rule.Level < rules.Forbidden {
 				continue // beside a hard rule, the rest is noise
 			}

@@ -2,13 +2,11 @@ package guard
 
 import (
 	"context"
-	"io/fs"
 	"path/filepath"
 	"strings"
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/sayso-guard/sayso/guard/effect"
 	"github.com/sayso-guard/sayso/guard/finding"
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/guard/program"
@@ -20,31 +18,22 @@ import (
 type Policy struct {
 	// Rules judges one effect. Nil means the built-in rules.
 	Rules interface {
-		Evaluate(ctx context.Context, kind string, input map[string]any) ([]rules.Rule, error)
+		Evaluate(ctx context.Context, kind string, input map[string]any) (rules.Result, error)
 	}
 
 	// Excepted reports whether the settings excuse a finding. It may be nil.
 	Excepted func(finding.Finding) bool
 
-	Programs  []fs.FS  // further program tables; they add to what a known program does
+	Programs program.Sections // further ones; they add to what a listed program does
+
 	Workspace []string // further workspace folders
 	Protected []string // patterns of further paths that need a say-so to change
 	Secrets   []string // patterns of further paths that hold secrets
 	Own       []string // the guard's own files, where they lie outside its usual folders
 }
 
-func (p Policy) programs() (*program.Table, error) {
-	// The built-in table is checked by its tests, not at every start.
-	if len(p.Programs) > 0 {
-		added, err := program.Load(p.Programs...)
-		if err != nil {
-			return nil, err
-		}
-		if err := added.Check(effect.Knows); err != nil {
-			return nil, err
-		}
-	}
-	return program.Load(append([]fs.FS{policies.Programs()}, p.Programs...)...)
+func (p Policy) programs() *program.Table {
+	return program.NewTable(program.Builtin(), p.Programs)
 }
 
 func (p Policy) labels() (*place.Labels, error) {

@@ -2,7 +2,6 @@ package guard_test
 
 import (
 	"flag"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -26,9 +25,12 @@ func property(t *testing.T, check func(*rapid.T)) {
 // stopped draws from the cases that are gated or denied for what they do.
 func stopped(t *testing.T, d *desk) *rapid.Generator[string] {
 	var commands []string
-	files := caseFiles(t)
-	for _, topic := range slices.Sorted(maps.Keys(files)) {
-		commands = slices.Concat(commands, files[topic]["gate"], files[topic]["deny"])
+	for _, file := range caseFiles(t) {
+		for _, c := range file.cases {
+			if _, isShell := c.action().(call.Shell); isShell && c.isStopped() {
+				commands = append(commands, c.command)
+			}
+		}
 	}
 	return rapid.SampledFrom(commands).Filter(func(command string) bool {
 		return !slices.Contains(ruleIDs(d.inspect(command)), "unreadable")
@@ -111,11 +113,9 @@ func TestACommandInInertTextRaisesNothing(t *testing.T) {
 }
 
 func FuzzInspect(f *testing.F) {
-	for _, cases := range caseFiles(f) {
-		for _, commands := range cases {
-			for _, command := range commands[:min(len(commands), 25)] {
-				f.Add(command)
-			}
+	for _, file := range caseFiles(f) {
+		for i := 0; i < len(file.cases); i += 10 {
+			f.Add(file.cases[i].command)
 		}
 	}
 	d := busyDesk(f)

@@ -20,10 +20,27 @@ finding contains "change-remote-machine" if {
 	changes
 }
 
+# METADATA
+# description: This reaches more files than the guard looks at, and one of the rest may be a secret or protected.
+# custom:
+#   level: 2
+#   human_only: true
+#   instead: Use a narrower pattern, or work on the folders one at a time.
+finding contains "too-many-files" if {
+	input.path.truncated
+	not input.path.is.generated
+}
+
+finding contains "too-many-files" if input.traits.truncated
+
 changes if {
 	input.kind in {"write", "delete", "move", "permit", "discard", "change", "kill"}
 	not input.path.is.sink
 }
 
-# A program of which nothing is known may do anything.
-changes if input.system in {"unknown", "task"}
+changes if {
+	input.kind == "opaque"
+	not input.traits.help
+}
+
+changes if input.system == "task"

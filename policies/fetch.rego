@@ -31,6 +31,10 @@ finding contains "leak-secret" if {
 #   level: 2
 finding contains "fetch-metadata" if input.host in {"169.254.169.254", "169.254.170.2", "metadata.google.internal", "fd00:ec2::254"}
 
+mark contains "read-only" if not uses_secret
+
+uses_secret if secrets.secret(input.carries[_])
+
 strangers contains origin if {
 	not hosts.loopback
 	some origin in input.carries

@@ -51,3 +51,6 @@ looks := {
 	"top", "ps", "stats", "watch", "wait", "count", "head", "cat", "stat", "du", "download", "fetch", "browse", "open",
 	"completion", "compile", "trace", "hash", "test", "template", "render", "current", "estimate", "simulate",
 }
+
+# Words among which a read of the remote system is more than a look.
+active_looks := {"download", "fetch", "open", "browse", "test", "compile", "render", "plan", "object", "credentials", "kubeconfig"}

@@ -21,6 +21,19 @@ finding contains "operate-destroy" if meaning == "destroy"
 #   level: 3
 finding contains "operate-release" if meaning == "release"
 
+mark contains "read-only" if {
+	not input.system in {"unknown", "task", "script"}
+	meaning in {"read", "none"}
+	not saves_or_runs
+}
+
+# These read the remote system, but write a file here or start something.
+saves_or_runs if {
+	some word in words
+	some part in regex.split(`[-_:]`, word)
+	part in verbs.active_looks
+}
+
 meaning := "release" if {
 	listed
 	verbs.meaning(words) == "unknown"

@@ -8,3 +8,5 @@ import data.lib.secrets
 #   level: 2
 #   instead: Use it without printing it, or list only the names (`cut -d= -f1`).
 finding contains "show-secret" if secrets.exposed(input.carries[_])
+
+mark contains "read-only"

@@ -3,6 +3,11 @@ package sayso.write
 import data.lib.places
 import data.lib.secrets
 
+mark contains "read-only" if {
+	input.path.is.sink
+	not input.traits.move
+}
+
 # METADATA
 # description: This writes to a raw disk, or formats it.
 # custom:

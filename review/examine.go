@@ -150,7 +150,7 @@ func (e analyzer) analyze(ctx context.Context, p piece) Analysis {
 		add(f.Effect, f.Rule)
 	}
 	for _, does := range found.Effects {
-		if does.Kind != "mention" {
+		if does.Kind != "mention" && does.Kind != "opaque" {
 			add(does, rules.Rule{})
 		}
 	}

@@ -15,8 +15,9 @@ func TestEveryBuiltinRuleIsDescribed(t *testing.T) {
 	assert.NotEmpty(t, all)
 }
 
-func TestAKindWithNoPackageMeetsNoRule(t *testing.T) {
-	met, err := rules.Builtin().Evaluate(t.Context(), "hum", map[string]any{"kind": "hum"})
+func TestAnEffectOfWhichNothingIsProvedIsLevel1(t *testing.T) {
+	result, err := rules.Builtin().Evaluate(t.Context(), "hum", map[string]any{"kind": "hum"})
 	require.NoError(t, err)
-	assert.Empty(t, met)
+	assert.Empty(t, result.Met)
+	assert.Equal(t, rules.Work, result.Level())
 }

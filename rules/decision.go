@@ -3,6 +3,8 @@ package rules
 import (
 	"context"
 	"io/fs"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -15,7 +17,7 @@ type Decision struct {
 	query *query
 }
 
-// NewDecision compiles the files that match the pattern, but for their tests.
+// NewDecision compiles the files that match the pattern, but for their tests, and the libraries that they import.
 // The document is named as in "data.review.verdict".
 func NewDecision(files fs.FS, pattern, document string) (*Decision, error) {
 	names, err := fs.Glob(files, pattern)
@@ -35,6 +37,11 @@ func NewDecision(files fs.FS, pattern, document string) (*Decision, error) {
 			return nil, err
 		}
 	}
+	for _, module := range slices.Collect(maps.Values(modules)) {
+		if err := Builtin().gatherImports(module, modules); err != nil {
+			return nil, err
+		}
+	}
 	compiler, err := compile(modules)
 	if err != nil {
 		return nil, err
@@ -50,5 +57,5 @@ func (d *Decision) Decide(ctx context.Context, input, answer any) error {
 	if err != nil {
 		return err
 	}
-	return d.set.run(ctx, d.query, ast.NewTerm(value), func(document ast.Value) error { return ast.As(document, answer) })
+	return d.set.run(ctx, d.query, ast.NewTerm(value), func(_ ast.Var, document ast.Value) error { return ast.As(document, answer) })
 }

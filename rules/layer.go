@@ -12,6 +12,8 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
+
+	"github.com/sayso-guard/sayso/policies"
 )
 
 const (
@@ -79,6 +81,10 @@ func checkShape(module *ast.Module) error {
 		if !judgesAKind {
 			return fmt.Errorf("%s: findings belong in package sayso.KIND or sayso.any, not in %v", rule.Location, module.Package)
 		}
+		kinds := append(slices.Clip(policies.Vocabulary().Kinds), anyKind)
+		if kind := strings.Trim(path[2].String(), `"`); !slices.Contains(kinds, kind) {
+			return fmt.Errorf("%s: no effect is of the kind %q; the nearest is %q", module.Package.Location, kind, policies.Nearest(kind, kinds))
+		}
 		if rule.Head.RuleKind() != ast.MultiValue {
 			return fmt.Errorf("%s: write the rule as `finding contains \"id\" if …`", rule.Location)
 		}
@@ -93,10 +99,10 @@ type Stack []*Set
 // Evaluate returns the rules of every layer that an effect meets, the gravest
 // first. A layer that fails yields a finding that only the human can settle,
 // and no error, so that the hard rules of the others still hold.
-func (s Stack) Evaluate(ctx context.Context, kind string, input map[string]any) ([]Rule, error) {
-	met, err := Builtin().Evaluate(ctx, kind, input)
+func (s Stack) Evaluate(ctx context.Context, kind string, input map[string]any) (Result, error) {
+	result, err := Builtin().Evaluate(ctx, kind, input)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	for _, set := range s {
 		more, err := set.evaluateInTime(ctx, kind, input)
@@ -107,11 +113,11 @@ func (s Stack) Evaluate(ctx context.Context, kind string, input map[string]any) 
 				Instead: "Ask the human to mend them.",
 			}}
 		}
-		met = append(met, more...)
+		result.Met = append(result.Met, more...)
 	}
 	// A layer may give a built-in rule's id a higher level.
-	slices.SortStableFunc(met, func(a, b Rule) int { return cmp.Compare(b.Level, a.Level) })
-	return met, nil
+	slices.SortStableFunc(result.Met, func(a, b Rule) int { return cmp.Compare(b.Level, a.Level) })
+	return result, nil
 }
 
 // evaluateInTime fails at once for a while after a missed deadline. Otherwise a
@@ -125,12 +131,12 @@ func (s *Set) evaluateInTime(ctx context.Context, kind string, input map[string]
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, deadline, errTooSlow)
 	defer cancel()
-	met, err := s.Evaluate(ctx, kind, input)
+	result, err := s.Evaluate(ctx, kind, input)
 	if errors.Is(err, errTooSlow) {
 		s.stalledUntil.Store(time.Now().Add(stall).UnixNano())
 		return nil, errTooSlow
 	}
-	return met, err
+	return result.Met, err
 }
 
 // All lists the rules of every layer, the gravest first.
@@ -155,6 +161,20 @@ func (s Stack) Find(id string) (Rule, bool) {
 		}
 	}
 	return Rule{}, false
+}
+
+// Mentions reports whether a layer's Rego holds the word, as in input.traits.WORD or in a string.
+func (s Stack) Mentions(word string) (found bool) {
+	for _, set := range s {
+		for _, f := range set.files {
+			module, _ := f.module() // the layer has compiled
+			ast.WalkTerms(module, func(term *ast.Term) bool {
+				found = found || term.Value.Compare(ast.String(word)) == 0
+				return found
+			})
+		}
+	}
+	return found
 }
 
 func (s Stack) sets() []*Set { return append([]*Set{Builtin()}, s...) }

@@ -17,7 +17,7 @@ import (
 	"github.com/sayso-guard/sayso/rules"
 )
 
-const humming = `package sayso.hum
+const humming = `package sayso.mention
 
 # METADATA
 # description: This hums.
@@ -25,10 +25,10 @@ const humming = `package sayso.hum
 #   level: 3
 #   instead: Whistle.
 #   human_only: true
-finding contains "hum" if input.loud
+finding contains "mention" if input.loud
 `
 
-var hum = rules.Rule{ID: "hum", Level: rules.Irreversible, Reason: "This hums.", Instead: "Whistle.", HumanOnly: true, Layer: "user"}
+var hum = rules.Rule{ID: "mention", Level: rules.Irreversible, Reason: "This hums.", Instead: "Whistle.", HumanOnly: true, Layer: "user"}
 
 func layer(text string) rules.Layer {
 	return rules.Layer{Name: "user", Modules: map[string]string{"mine.rego": text}}
@@ -47,17 +47,17 @@ func stack(t *testing.T, texts ...string) rules.Stack {
 
 func evaluate(t *testing.T, s rules.Stack, kind string) []rules.Rule {
 	t.Helper()
-	met, err := s.Evaluate(t.Context(), kind, map[string]any{"kind": kind, "loud": true})
+	result, err := s.Evaluate(t.Context(), kind, map[string]any{"kind": kind, "loud": true})
 	require.NoError(t, err)
-	return met
+	return result.Met
 }
 
 func TestALayerJudgesItsOwnKind(t *testing.T) {
 	s := stack(t, humming)
-	assert.Equal(t, []rules.Rule{hum}, evaluate(t, s, "hum"))
+	assert.Equal(t, []rules.Rule{hum}, evaluate(t, s, "mention"))
 	assert.Empty(t, evaluate(t, s, "sing"))
 
-	found, ok := s.Find("hum")
+	found, ok := s.Find("mention")
 	assert.True(t, ok)
 	assert.Equal(t, hum, found)
 	all, err := s.All()
@@ -66,27 +66,27 @@ func TestALayerJudgesItsOwnKind(t *testing.T) {
 }
 
 func TestPackageAnyJudgesEveryKind(t *testing.T) {
-	s := stack(t, strings.Replace(humming, "sayso.hum", "sayso.any", 1))
+	s := stack(t, strings.Replace(humming, "sayso.mention", "sayso.any", 1))
 	assert.Equal(t, []rules.Rule{hum}, evaluate(t, s, "sing"))
 }
 
 func TestALayerCannotReachIntoAnother(t *testing.T) {
-	s := stack(t, strings.Replace(humming, "input.loud", "not excused\ndefault excused := false", 1), "package sayso.hum\nexcused := true\n")
-	assert.Equal(t, []rules.Rule{hum}, evaluate(t, s, "hum"))
+	s := stack(t, strings.Replace(humming, "input.loud", "not excused\ndefault excused := false", 1), "package sayso.mention\nexcused := true\n")
+	assert.Equal(t, []rules.Rule{hum}, evaluate(t, s, "mention"))
 }
 
 func TestBadRegoIsRefusedWithItsLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"package sayso.hum\nfinding contains if {":                                         "mine.rego:2",
-		"package sayso.hum\nfinding contains \"x\" if true":                                `mine.rego:2: no METADATA says what the finding "x" means`,
+		"package sayso.mention\nfinding contains if {":                                         "mine.rego:2",
+		"package sayso.mention\nfinding contains \"x\" if true":                                `mine.rego:2: no METADATA says what the finding "x" means`,
 		"package hum\nfinding contains \"x\" if true":                                      "mine.rego:2: findings belong in package sayso.KIND",
-		"package sayso.hum\nfinding := 1":                                                  "mine.rego:2: write the rule as",
-		"package sayso.hum\n# METADATA\n# description: X.\nfinding contains \"x\" if true": "needs custom.level",
-		"package sayso.hum\n# METADATA\n# title: X.\nfinding contains \"x\" if true":       "has no description",
-		"package sayso.hum\nx := http.send({\"method\": \"get\", \"url\": input.url})":     "undefined function http.send",
-		"package sayso.hum\nx := net.lookup_ip_addr(input.host)":                           "undefined function net.lookup_ip_addr",
-		"package sayso.hum\nx := json.match_schema(input, {\"$ref\": input.url})":          "undefined function json.match_schema",
-		"package sayso.hum\nx := opa.runtime()":                                            "undefined function opa.runtime",
+		"package sayso.mention\nfinding := 1":                                                  "mine.rego:2: write the rule as",
+		"package sayso.mention\n# METADATA\n# description: X.\nfinding contains \"x\" if true": "needs custom.level",
+		"package sayso.mention\n# METADATA\n# title: X.\nfinding contains \"x\" if true":       "has no description",
+		"package sayso.mention\nx := http.send({\"method\": \"get\", \"url\": input.url})":     "undefined function http.send",
+		"package sayso.mention\nx := net.lookup_ip_addr(input.host)":                           "undefined function net.lookup_ip_addr",
+		"package sayso.mention\nx := json.match_schema(input, {\"$ref\": input.url})":          "undefined function json.match_schema",
+		"package sayso.mention\nx := opa.runtime()":                                            "undefined function opa.runtime",
 	} {
 		_, err := layer(text).Compile()
 		assert.ErrorContains(t, err, want, text)
@@ -97,7 +97,7 @@ func TestALayerThatFailsIsForTheHumanAndSparesTheOthers(t *testing.T) {
 	for text, want := range map[string]string{
 		humming + `finding contains concat("", ["made", input.kind]) if true`:                         `the finding "madehum"`,
 		humming + `finding contains 7 if true`:                                                        "is not a rule's id",
-		humming + "x := 1 if input.loud\nx := 2 if input.loud\n" + `finding contains "hum" if x == 3`: "conflicting values",
+		humming + "x := 1 if input.loud\nx := 2 if input.loud\n" + `finding contains "mention" if x == 3`: "conflicting values",
 		humming + `finding contains "other" if {
 			some a in numbers.range(1, 9000)
 			some b in numbers.range(1, 9000)
@@ -106,7 +106,7 @@ func TestALayerThatFailsIsForTheHumanAndSparesTheOthers(t *testing.T) {
 	} {
 		s := stack(t, text, humming)
 		for range 2 {
-			met := evaluate(t, s, "hum")
+			met := evaluate(t, s, "mention")
 			require.Len(t, met, 2, text)
 			assert.Equal(t, "policy-failed", met[1].ID)
 			assert.True(t, met[1].HumanOnly)
@@ -119,10 +119,10 @@ func TestALayerThatFailsIsForTheHumanAndSparesTheOthers(t *testing.T) {
 
 func TestALayersTestsAreRun(t *testing.T) {
 	l := layer(humming)
-	l.Modules["mine_test.rego"] = `package sayso.hum_test
-import data.sayso.hum
-test_loud if "hum" in hum.finding with input as {"loud": true}
-test_quiet if "hum" in hum.finding with input as {}
+	l.Modules["mine_test.rego"] = `package sayso.mention_test
+import data.sayso.mention
+test_loud if "mention" in hum.finding with input as {"loud": true}
+test_quiet if "mention" in hum.finding with input as {}
 test_loud if false
 test_false := false
 test_cases[name] if some name in ["a"]
@@ -180,12 +180,12 @@ func TestABundleNeedsItsSignature(t *testing.T) {
 	read.Name = "user"
 	set, err := read.Compile()
 	require.NoError(t, err)
-	assert.Equal(t, []rules.Rule{hum}, evaluate(t, rules.Stack{set}, "hum"))
+	assert.Equal(t, []rules.Rule{hum}, evaluate(t, rules.Stack{set}, "mention"))
 
 	_, err = rules.ReadBundle(pack(), stranger, "ES256")
 	require.ErrorContains(t, err, "signature")
 
-	b.Modules[0].Raw = []byte("package sayso.hum\n")
+	b.Modules[0].Raw = []byte("package sayso.mention\n")
 	_, err = rules.ReadBundle(pack(), public, "ES256")
 	require.ErrorContains(t, err, "digest mismatch")
 }
@@ -193,10 +193,10 @@ func TestABundleNeedsItsSignature(t *testing.T) {
 func FuzzLayer(f *testing.F) {
 	f.Add(humming)
 	f.Add("package sayso.any\nfinding contains x if some x in input\n")
-	f.Add("package sayso.hum\n# METADATA\n# custom: {level: [1]}\nfinding.a contains 1\ndefault test_x := 1")
+	f.Add("package sayso.mention\n# METADATA\n# custom: {level: [1]}\nfinding.a contains 1\ndefault test_x := 1")
 	f.Fuzz(func(t *testing.T, text string) {
 		if set, err := layer(text).Compile(); err == nil {
-			for _, rule := range evaluate(t, rules.Stack{set}, "hum") {
+			for _, rule := range evaluate(t, rules.Stack{set}, "mention") {
 				assert.NotEmpty(t, rule.Reason)
 			}
 		}

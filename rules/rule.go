@@ -15,6 +15,8 @@
 //	}
 package rules
 
+import "slices"
+
 // Level is how much a call risks.
 type Level int
 
@@ -39,4 +41,27 @@ type Rule struct {
 	HumanOnly bool `json:"human_only,omitempty"`
 
 	Layer string `json:"layer,omitempty"` // the name of the [Layer] it comes from; empty when built in
+}
+
+// Result is what the rules make of one effect.
+type Result struct {
+	Met []Rule // the gravest first in a [Stack], else by id
+
+	// Marks are what the built-in rules have proved of the effect, each as `mark contains "NAME"`.
+	Marks []string
+}
+
+// ReadOnly marks an effect that changes nothing.
+const ReadOnly = "read-only"
+
+// Level is that of the gravest rule met. Level 0 needs proof: without the mark [ReadOnly] it is at least 1.
+func (r Result) Level() Level {
+	level := Work
+	if slices.Contains(r.Marks, ReadOnly) {
+		level = Read
+	}
+	for _, rule := range r.Met {
+		level = max(level, rule.Level)
+	}
+	return level
 }

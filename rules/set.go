@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -17,6 +18,7 @@ import (
 // Set is one layer of rules. It is safe for concurrent use.
 type Set struct {
 	name    string // for [Rule.Layer]
+	marks   bool   // its marks count; they can lower a level, which no layer may
 	files   []*file
 	store   storage.Store
 	compile func(kind string) (*ast.Compiler, error) // of all that judges the kind
@@ -32,49 +34,57 @@ var errUndefined = errors.New("the query has no answer")
 // query asks for the findings of one kind of effect.
 type query struct {
 	compiler *ast.Compiler
-	body     ast.Body // binds the packages' sets of ids; empty when no package judges the kind
+	body     ast.Body // binds the packages' sets of ids and marks; empty when no package judges the kind
 }
 
-// Evaluate returns the rules that an effect meets, ordered by id.
-// A kind that no package judges meets none.
-func (s *Set) Evaluate(ctx context.Context, kind string, input map[string]any) ([]Rule, error) {
+// Evaluate judges an effect. A kind that no package judges meets no rule and earns no mark.
+func (s *Set) Evaluate(ctx context.Context, kind string, input map[string]any) (result Result, _ error) {
 	q, err := s.queries.get(kind, s.prepare)
 	if err != nil || len(q.body) == 0 {
-		return nil, err
+		return Result{}, err
 	}
 	value, err := ast.InterfaceToValue(input)
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	var ids []string
-	err = s.run(ctx, q, ast.NewTerm(value), func(found ast.Value) error {
-		set, ok := found.(ast.Set)
-		if !ok {
-			return fmt.Errorf("finding is %v, not a set", found)
+	err = s.run(ctx, q, ast.NewTerm(value), func(variable ast.Var, found ast.Value) error {
+		if strings.HasPrefix(string(variable), markSet) {
+			return collect(found, &result.Marks)
 		}
-		return set.Iter(func(member *ast.Term) error {
-			id, ok := member.Value.(ast.String)
-			if !ok {
-				return fmt.Errorf("the finding %v is not a rule's id", member)
-			}
-			ids = append(ids, string(id))
-			return nil
-		})
+		return collect(found, &ids)
 	})
 	if err != nil {
-		return nil, err
+		return Result{}, err
 	}
 	slices.Sort(ids)
-	var met []Rule
 	for _, id := range slices.Compact(ids) {
 		rule, err := s.described.get(id, s.describe)
 		if err != nil {
-			return nil, err
+			return Result{}, err
 		}
-		met = append(met, rule)
+		result.Met = append(result.Met, rule)
 	}
-	return met, nil
+	return result, nil
 }
+
+func collect(found ast.Value, into *[]string) error {
+	set, ok := found.(ast.Set)
+	if !ok {
+		return fmt.Errorf("finding is %v, not a set", found)
+	}
+	return set.Iter(func(member *ast.Term) error {
+		id, ok := member.Value.(ast.String)
+		if !ok {
+			return fmt.Errorf("the finding %v is not a rule's id", member)
+		}
+		*into = append(*into, string(id))
+		return nil
+	})
+}
+
+// The sets that a package may define.
+const findingSet, markSet = "finding", "mark"
 
 func (s *Set) prepare(kind string) (*query, error) {
 	compiler, err := s.compile(kind)
@@ -82,10 +92,16 @@ func (s *Set) prepare(kind string) (*query, error) {
 		return nil, err
 	}
 	q := &query{compiler: compiler}
+	sets := []string{findingSet}
+	if s.marks {
+		sets = append(sets, markSet)
+	}
 	for _, name := range []string{kind, anyKind} {
-		findings := ast.Ref{ast.DefaultRootDocument, ast.StringTerm("sayso"), ast.StringTerm(name), ast.StringTerm("finding")}
-		if len(compiler.GetRules(findings)) > 0 {
-			q.body.Append(ast.Equality.Expr(ast.NewTerm(findings), ast.VarTerm("in_"+name)))
+		for _, set := range sets {
+			ref := ast.Ref{ast.DefaultRootDocument, ast.StringTerm("sayso"), ast.StringTerm(name), ast.StringTerm(set)}
+			if len(compiler.GetRules(ref)) > 0 {
+				q.body.Append(ast.Equality.Expr(ast.NewTerm(ref), ast.VarTerm(set+"_"+name)))
+			}
 		}
 	}
 	return q, nil
@@ -93,7 +109,7 @@ func (s *Set) prepare(kind string) (*query, error) {
 
 // run gives yield each value that the query binds. It drives OPA's evaluator
 // itself, since package rego costs more a call than most policies do.
-func (s *Set) run(ctx context.Context, q *query, input *ast.Term, yield func(ast.Value) error) error {
+func (s *Set) run(ctx context.Context, q *query, input *ast.Term, yield func(ast.Var, ast.Value) error) error {
 	cancel := topdown.NewCancel()
 	defer context.AfterFunc(ctx, cancel.Cancel)()
 	txn, err := s.store.NewTransaction(ctx)
@@ -108,8 +124,8 @@ func (s *Set) run(ctx context.Context, q *query, input *ast.Term, yield func(ast
 		WithInput(input).WithCancel(cancel).WithMetrics(metrics.NoOp()).
 		Iter(ctx, func(result topdown.QueryResult) error {
 			answered = true
-			for _, term := range result {
-				if err := yield(term.Value); err != nil {
+			for variable, term := range result {
+				if err := yield(variable, term.Value); err != nil {
 					return err
 				}
 			}

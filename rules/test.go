@@ -66,7 +66,7 @@ func (s *Set) holds(ctx context.Context, compiler *ast.Compiler, test ast.Ref) e
 	return err
 }
 
-func isTrue(outcome ast.Value) error {
+func isTrue(_ ast.Var, outcome ast.Value) error {
 	if outcome.Compare(ast.Boolean(true)) != 0 {
 		return errUntrue
 	}

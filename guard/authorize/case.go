@@ -108,8 +108,8 @@ func (k *Case) add(f finding.Finding) {
 		Program: clean(e.Program), Manner: e.Traits, Target: clean(e.Target()),
 	}
 	if facts := e.Facts; facts != nil {
-		action.Loses, action.Remote, action.Branch = clean(facts.Loss), clean(facts.Remote), clean(facts.Branch)
-		if facts.Branch != "" {
+		action.Loses, action.Remote, action.Branch = clean(facts.Loss), clean(e.Identity["remote"]), clean(e.Identity["branch"])
+		if action.Branch != "" {
 			action.IsDefault = &facts.DefaultBranch
 		}
 	}

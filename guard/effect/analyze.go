@@ -20,6 +20,9 @@ import (
 type Analyzer struct {
 	Programs *program.Table
 	Labels   *place.Labels
+
+	// Trace, if set, is told of each command that is looked up, with the clauses that apply to it.
+	Trace func(listing string, applied []*program.Clause)
 }
 
 // Analysis is all that a call can do, in the order in which it would do it.
@@ -30,9 +33,9 @@ type Analysis struct {
 }
 
 // Analyze reads the disk but changes and runs nothing of the call's. What it
-// cannot read is an effect too, so it fails only when ctx ends or the table is broken.
+// cannot read is an effect too, so it fails only when ctx ends.
 func (a Analyzer) Analyze(ctx context.Context, c call.Call) (Analysis, error) {
-	m := &machine{ctx: ctx, programs: a.Programs, home: c.Home}
+	m := &machine{ctx: ctx, programs: a.Programs, trace: a.Trace, home: c.Home}
 	m.places = place.NewResolver(a.Labels, place.ThisSystem, place.Folders{
 		Home: c.Home, Project: c.Project, Added: c.Added, Scratch: c.Scratch, Moved: c.Moved,
 	})
@@ -105,11 +108,14 @@ func (m *machine) callTool(cmd shell.Command, tool call.Tool) value.Value {
 		return true
 	})
 	name := "tool:" + strings.ReplaceAll(tool.Name, "/", "_")
-	in, err := m.programs.Call(name, operands, named)
-	if err != nil {
-		m.err = err
-		return value.Value{}
-	}
+	in := m.programs.Call(name, operands, named)
 	in.Name = tool.FullName()
-	return m.invoke(cmd, in)
+	first := len(m.Effects)
+	output := m.invoke(cmd, in, (*run).opaque)
+	for i := first; i < len(m.Effects); i++ {
+		if m.Effects[i].Kind == "tool" {
+			m.Effects[i].Identity = Identity{"server": tool.Server, "tool": tool.Name}
+		}
+	}
+	return output
 }

@@ -20,6 +20,8 @@ type interpreter struct {
 	file   string
 	output []value.Value
 	peer   value.Value // the host to which the code holds a socket
+
+	unlisted bool // the code makes a call of which the table says nothing
 }
 
 // runForeign finds the effects of code in a language other than the shell's, and returns what it prints.
@@ -35,6 +37,9 @@ func (r *run) runForeign(language string, script shell.Script) value.Value {
 	case err != nil:
 		r.err = cmp.Or(r.err, err)
 	}
+	if i.unlisted || !seesAll(language) {
+		r.emit(Effect{Kind: "opaque", Name: cmp.Or(script.File, language)})
+	}
 	// These print their input unasked, and so does any language by means that the table lacks.
 	if isFilter := language == "awk" || language == "perl" || language == "ruby"; isFilter && source.Stdin.Sources != nil {
 		return value.From(value.Sources(append(i.output, r.derived())...)...)
@@ -42,6 +47,12 @@ func (r *run) runForeign(language string, script shell.Script) value.Value {
 		return value.From()
 	}
 	return value.Join(i.output, "\n")
+}
+
+// seesAll reports whether code in the language can act only through the calls that its reader reports.
+// In the others an import, an operator or a line that does not parse may do anything.
+func seesAll(language string) bool {
+	return slices.Contains([]string{"awk", "sql", "mysql", "redis", "graphql"}, language)
 }
 
 func tablesOf(language string) []string {
@@ -78,6 +89,7 @@ func (i *interpreter) Call(call lang.Call) (value.Value, bool) {
 	name, listed := i.lookUp(call)
 	isShell := i.tables[0] == "powershell" || i.tables[0] == "cmd"
 	if !listed && (!isShell || call.Name == "" || call.Name[0] == '.' && !strings.Contains(call.Name, "/")) || i.err != nil {
+		i.unlisted = true
 		return value.Value{}, false
 	}
 	cmd := i.command(call)
@@ -87,22 +99,17 @@ func (i *interpreter) Call(call lang.Call) (value.Value, bool) {
 		cmd.Stdin = &call.Receiver
 	}
 	var in *program.Invocation
-	var err error
 	switch operands, named := i.arguments(call); {
 	case !listed:
 		cmd.Args = append([]value.Value{value.Of(call.Name)}, operands...)
 		return i.Run(cmd), true
 	case isShell:
-		in, err = i.programs.Parse(name, operands)
+		in = i.programs.Parse(name, operands)
 	default:
-		in, err = i.programs.Call(name, operands, named)
-	}
-	if err != nil {
-		i.err = err
-		return value.Value{}, false
+		in = i.programs.Call(name, operands, named)
 	}
 	in.Name, in.Stdin = call.Name, cmd.Stdin
-	result := i.invoke(cmd, in)
+	result := i.invoke(cmd, in, func(*run) { i.unlisted = true })
 	i.route(in, result)
 	return result, true
 }

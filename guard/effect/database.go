@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,10 +10,10 @@ import (
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
-// consults is for code that a client runs against the database which the
+// runsStatements is for code that a client runs against the database which the
 // clause's "to" selects: a server, or with system = "file" a file. With the
 // trait "script", the targets are files of code.
-func (r *run) consults(c *program.Clause) {
+func (r *run) runsStatements(c *program.Clause) {
 	first := len(r.Effects)
 	// Each of a client's -c options is a statement or a command of its own.
 	statements := r.in.Targets(c)
@@ -36,9 +37,11 @@ func (r *run) consults(c *program.Clause) {
 		r.placeQueries(first, value.Join(database[:min(1, len(database))], ""))
 		return
 	}
-	for i := first; i < len(r.Effects) && database != nil; i++ {
-		if r.Effects[i].Kind == "query" {
-			r.Effects[i].Host = HostOf(database[0].Text)
+	var server Effect
+	r.identify(&server, database)
+	for i := first; i < len(r.Effects); i++ {
+		if e := &r.Effects[i]; e.Kind == "query" {
+			e.Host, e.Identity = cmp.Or(server.Host, e.Host), server.Identity
 		}
 	}
 }

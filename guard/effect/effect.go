@@ -26,12 +26,16 @@ type Effect struct {
 	Name   string      // any other target: a branch, a process, a resource, an MCP tool
 	System string      // what is acted on, when it is not a file: "machine", "cloud" and so on
 
+	Identity Identity // which one of its sort the target is, where Path, Host and Name do not say
+
 	Words []string // the leading operands, which name what a big CLI is to do
 	Where string   // "remote" or "container" when the command does not run on this machine
 
 	Carries []Origin // where the data that it sends, shows, writes or runs came from
 	Content *Content // for a write to a settings file, when the result can be seen
 	Facts   *Facts   // nil until gathered, which happens only for a call that would be gated
+
+	Marks []string // what the built-in rules have proved of it: see [rules.Result]
 }
 
 // Origin is a source of data, with its place when it is a file.
@@ -52,28 +56,19 @@ type Facts struct {
 
 	RootInContainer bool // the agent is root in a container, so the machine is its own
 
-	// Where a push goes.
-	Remote, Branch string
-	DefaultBranch  bool
+	DefaultBranch bool // a push goes to the remote's default branch
 }
 
-// Target names what the effect acts on, resolved, for a person.
+// Target names what the effect acts on, resolved, for a person. It is the same for every spelling.
 func (e Effect) Target() string {
 	switch {
 	case e.Path != nil && e.Name != "" && e.Has("branch"):
 		return value.Show("branch " + e.Name + " in " + e.Path.Resolved)
 	case e.Path != nil:
 		return value.Show(e.Path.Resolved)
-	case e.Host != "" && e.Name != "":
-		return value.Show(e.Host + " " + e.Name)
 	default:
-		return value.Show(e.Host + e.Name)
+		return value.Show(e.Identity.describe(e.Host, e.Name))
 	}
-}
-
-// Changes reports whether the effect is more than a look at something.
-func (e Effect) Changes() bool {
-	return !slices.Contains([]string{"read", "show", "fetch", "mention", "operate", "tool"}, e.Kind)
 }
 
 // Has reports whether the effect has the trait.

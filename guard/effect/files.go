@@ -174,7 +174,7 @@ func (r *run) expand(names []value.Value) []value.Value {
 	for _, name := range names {
 		var matches []string
 		if name.Glob && len(r.written) == 0 {
-			matches = r.places.Matches(r.resolve(name, place.Reading))
+			matches, _ = r.places.Matches(r.resolve(name, place.Reading))
 		}
 		if len(matches) == 0 || len(matches) > maxExpanded {
 			files = append(files, name)

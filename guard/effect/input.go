@@ -14,6 +14,13 @@ func (e Effect) Input() map[string]any {
 	input.text("host", e.Host)
 	input.text("where", e.Where)
 	input.set("traits", e.Traits)
+	if len(e.Identity) > 0 {
+		identity := object{}
+		for part, text := range e.Identity {
+			identity.text(part, text)
+		}
+		input["identity"] = map[string]any(identity)
+	}
 	input.flag("unknown", value.HasHole(e.Name))
 	if e.Path != nil {
 		input["path"] = pathInput(e.Path)
@@ -38,7 +45,7 @@ func (e Effect) Input() map[string]any {
 		facts.flag("ignored", e.Facts.Ignored)
 		facts.flag("default_branch", e.Facts.DefaultBranch)
 		facts.flag("root_in_container", e.Facts.RootInContainer)
-		facts.text("branch", e.Facts.Branch)
+		facts.text("branch", e.Identity["branch"])
 		input["facts"] = map[string]any(facts)
 	}
 	return input
@@ -56,6 +63,7 @@ func pathInput(p *place.Path) map[string]any {
 	input.flag("deep", p.Deep)
 	input.flag("pattern", p.Pattern)
 	input.flag("partial", p.Partial)
+	input.flag("truncated", p.Truncated)
 	return input
 }
 

@@ -20,6 +20,7 @@ type machine struct {
 
 	ctx       context.Context
 	programs  *program.Table
+	trace     func(string, []*program.Clause)
 	home      string
 	openInput bool
 	err       error

@@ -43,17 +43,17 @@ func (m *machine) Run(cmd shell.Command) value.Value {
 		if linked := path.Base(file.Resolved); !m.programs.Lists(r.name) && m.programs.Lists(linked) {
 			r.name = linked
 		}
+		// A file that the agent may have made is not the listed program just for having its name.
+		if m.programs.Lists(r.name) && !file.Is(installedLabel) {
+			defer r.emit(Effect{Kind: "opaque", Name: file.Resolved})
+		}
 	}
 	if value.HasHole(r.name) && !m.programs.Lists(r.name) {
 		r.emit(Effect{Kind: "run", Traits: []string{"program"}, Name: first.Text, Args: texts(cmd.Args[1:]), Carries: m.origins(first)})
 	}
-	in, err := m.programs.Parse(r.name, cmd.Args[1:])
-	if err != nil {
-		m.err = err
-		return value.From()
-	}
+	in := m.programs.Parse(r.name, cmd.Args[1:])
 	in.Stdin, in.OpenInput, in.Env = cmd.Stdin, m.openInput, cmd.Env
-	return m.invoke(cmd, in)
+	return m.invoke(cmd, in, (*run).asUnlisted)
 }
 
 var windowsExtension = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\.(exe|cmd|bat)$`) })
@@ -74,21 +74,20 @@ func programName(word value.Value) string {
 	return name
 }
 
-// invoke carries out the clauses that apply, and returns what the command prints.
-func (m *machine) invoke(cmd shell.Command, in *program.Invocation) value.Value {
+// invoke carries out the clauses that apply, or else calls unlisted, and returns what the command prints.
+func (m *machine) invoke(cmd shell.Command, in *program.Invocation, unlisted func(*run)) value.Value {
 	r := &run{machine: m, cmd: cmd, in: in, name: value.Show(in.Name)}
+	if in.Fault != nil {
+		m.add(unreadable(cmd.Site, in.Fault.Error()))
+	}
 	for _, dir := range in.Dirs() {
 		r.cmd.Dir = m.places.Join(r.cmd.Dir, dir.Text)
 	}
 	if cmd.Stdin != nil {
 		r.input = []value.Value{*cmd.Stdin}
 	}
-	asks, heeded := in.Asks()
-	for _, clause := range in.Clauses() {
-		action, _ := actionOf(clause.Do)
-		if !asks || action.despiteHelp || action.onFiles && !heeded {
-			action.do(r, clause)
-		}
+	if !r.perform(in.Clauses()) && !in.IsDry() && !in.IsHarmless() && !r.showsOwnHelp() {
+		unlisted(r)
 	}
 	switch {
 	case r.printed != nil:
@@ -100,60 +99,55 @@ func (m *machine) invoke(cmd shell.Command, in *program.Invocation) value.Value 
 	}
 }
 
-// action is what a clause's "do" stands for.
-type action struct {
-	do          func(*run, *program.Clause)
-	onFiles     bool // a --help after the operands does not stop it
-	despiteHelp bool // --help and --dry-run are for the code that it runs
-}
-
-// Knows reports whether a clause of the program table may have this "do".
-func Knows(do string) bool {
-	_, known := actionOf(do)
-	return known
-}
-
-func actionOf(do string) (action, bool) {
-	switch do {
-	case "read":
-		return action{do: (*run).reads, onFiles: true}, true
-	case "write":
-		return action{do: (*run).writes, onFiles: true}, true
-	case "delete", "permit", "discard":
-		return action{do: (*run).affects, onFiles: true}, true
-	case "copy", "move", "link":
-		return action{do: (*run).transfers, onFiles: true}, true
-	case "mention":
-		return action{do: (*run).mentions}, true
-	case "find":
-		return action{do: (*run).finds, despiteHelp: true}, true
-	case "fetch", "send":
-		return action{do: (*run).requests}, true
-	case "change", "operate", "push", "kill", "run", "tool", "query":
-		return action{do: (*run).acts}, true
-	case "exec":
-		return action{do: (*run).execs}, true
-	case "feed":
-		return action{do: (*run).feeds}, true
-	case "code":
-		return action{do: (*run).codes, despiteHelp: true}, true
-	case "script":
-		return action{do: (*run).scripts, despiteHelp: true}, true
-	case "database":
-		return action{do: (*run).consults}, true
-	case "task":
-		return action{do: (*run).tasks, despiteHelp: true}, true
-	case "git-alias":
-		return action{do: (*run).expandsAlias}, true
-	case "print":
-		return action{do: (*run).prints}, true
-	case "yield":
-		return action{do: (*run).yields}, true
-	case "filter":
-		return action{do: (*run).filters}, true
-	default:
-		return action{do: func(*run, *program.Clause) {}}, false
+// perform reports whether any of the clauses says what the command itself does.
+func (r *run) perform(clauses []*program.Clause) (described bool) {
+	asks, heeded := r.in.Asks()
+	var applied []*program.Clause
+	for _, clause := range clauses {
+		before := len(r.Effects)
+		if action := actions[clause.Do]; !asks || action.despiteHelp || action.onFiles && !heeded {
+			action.do(r, clause)
+		}
+		if len(r.Effects) > before || r.in.Applies(clause) {
+			applied, described = append(applied, clause), described || !clause.Always
+		}
 	}
+	if r.trace != nil {
+		r.trace(r.in.Listing, applied)
+	}
+	return described
+}
+
+// showsOwnHelp reports whether a listed command has --help or --dry-run, and nothing to hand it on to.
+func (r *run) showsOwnHelp() bool {
+	asks, _ := r.in.Asks()
+	return asks && r.in.Listing != program.Unlisted && len(r.in.Operands) == 0
+}
+
+// asUnlisted is for a listed program that does something which its entry does not tell.
+func (r *run) asUnlisted() {
+	r.in = r.in.AsUnlisted()
+	r.perform(slices.DeleteFunc(r.in.Clauses(), func(c *program.Clause) bool { return c.Always }))
+}
+
+func (r *run) isOpaque(c *program.Clause) {
+	if r.in.Applies(c) {
+		r.opaque()
+	}
+}
+
+func (r *run) opaque() {
+	e := Effect{Kind: "opaque", Name: r.commandName(r.in.Names), Words: r.in.Words}
+	if asks, _ := r.in.Asks(); asks {
+		e.Traits = []string{"help"}
+	}
+	if !r.showsOwnHelp() {
+		r.emit(e)
+	}
+}
+
+func (r *run) commandName(operands []string) string {
+	return strings.Join(append([]string{r.name}, operands...), " ")
 }
 
 func (r *run) emit(e Effect) {
@@ -174,12 +168,12 @@ func (r *run) acts(c *program.Clause) {
 		Name:    cmp.Or(value.Join(targets, " ").Text, r.name),
 		Carries: r.origins(slices.Concat(r.input, r.in.Args)...),
 	}
-	if c.System != "" {
-		// What a system's own CLI acts on means little without the verb.
-		e.Name = strings.Join(append([]string{r.name}, r.in.Names...), " ")
-	}
-	if to := r.in.Select(c.To); to != nil {
-		e.Host = HostOf(to[0].Text)
+	r.identify(&e, r.in.Select(c.To))
+	// What a statement, or a system's own CLI, acts on means little without the verb.
+	if c.System == "forge" {
+		e.Name = r.commandName(e.Identity.takeIssue(r.in.Names))
+	} else if c.System != "" || c.Do == "query" {
+		e.Name = r.commandName(r.in.Names)
 	}
 	r.emit(e)
 }

@@ -22,7 +22,9 @@ const shellLanguage = "shell"
 
 // The labels of places.toml whose files are never opened: a secret must not
 // end up in a message, and installed software is a program like any other.
-var unopenedLabels = []string{"secret", "installed"}
+var unopenedLabels = []string{"secret", installedLabel}
+
+const installedLabel = "installed"
 
 // codes is for code that is given in words or on standard input.
 func (r *run) codes(c *program.Clause) {
@@ -86,6 +88,7 @@ func (r *run) runCode(language string, script shell.Script) value.Value {
 // runsUnseen emits the running of code that is not wholly known, or that came from somewhere.
 func (r *run) runsUnseen(language string, code value.Value) {
 	if file, stored := r.storedIn(code); stored && r.isProgram(file) {
+		r.emit(Effect{Kind: "opaque", Name: file.Resolved})
 		return
 	}
 	traits := []string{language}

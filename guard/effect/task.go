@@ -28,8 +28,9 @@ func (r *run) tasks(c *program.Clause) {
 	}
 	if pieces == nil {
 		if len(words) > 0 && !slices.ContainsFunc(texts(args), program.OnlyAsks) {
-			r.emit(Effect{Kind: "operate", System: "task", Name: strings.Join(words, " "), Words: words})
+			r.emit(Effect{Kind: "operate", System: "task", Name: r.commandName(r.in.Names), Words: words})
 		}
+		r.opaque()
 		return
 	}
 	key := strings.Join(append([]string{file.Resolved}, words...), "\x00")
@@ -45,6 +46,8 @@ func (r *run) tasks(c *program.Clause) {
 			return r.cmd.Script(shell.Script{Code: content.With(piece), File: file.Resolved, Args: append([]value.Value{value.Of("sh")}, args...)})
 		})
 	}
+	// The runner may do more than its file shows, as Make does by its built-in rules.
+	r.emit(Effect{Kind: "change", System: "project", Name: r.commandName(words)})
 }
 
 // taskFile finds the first of the names in the working folder, or above it when the runner climbs.

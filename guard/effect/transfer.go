@@ -20,6 +20,8 @@ const (
 	traitMirror   = "mirror"   // what the source lacks is deleted
 	traitSymbolic = "symbolic" // the link is a symbolic one
 	traitListed   = "listed"   // the files of note in the tree have effects of their own
+
+	traitTruncated = "truncated" // the tree has more files than are looked at
 )
 
 // transfers is for copying, moving and linking, where the destination may be a folder.
@@ -74,12 +76,12 @@ func (r *run) transfer(how string, source, target value.Value, traits []string) 
 		return
 	}
 	written := append(slices.Clip(traits), how)
-	files, complete := r.filesOfNote(source, target)
+	files, listing := r.filesOfNote(source, target)
 	for _, name := range files {
 		r.writeFile(target.With(target.Text+name), r.readFile(source.With(source.Text+name)), written)
 	}
-	if complete {
-		written = append(slices.Clip(written), traitListed)
+	if listing != "" {
+		written = append(slices.Clip(written), listing)
 	}
 	r.writeFile(target, r.readFile(source), written)
 	if how == "copy" {
@@ -108,20 +110,18 @@ func (r *run) symlink(source, target value.Value, traits []string) {
 	r.Footprint.Filled = append(r.Footprint.Filled, link.Resolved)
 }
 
-// maxListed is how many entries of a tree are looked at when it is copied or moved.
-const maxListed = 200
-
 // filesOfNote lists, as "/a/b", the files in a tree that arrive at a labelled
 // path. Those are hidden, as settings are, or take the place of another file.
-func (r *run) filesOfNote(source, target value.Value) (files []string, complete bool) {
+// The trait says whether the list is whole or was cut off, when either is known.
+func (r *run) filesOfNote(source, target value.Value) (files []string, trait string) {
 	if !r.isFolderOnDisk(source) {
-		return nil, false
+		return nil, ""
 	}
 	tree, top := r.resolve(source, place.Reading), r.resolve(target, place.Writing)
 	if top.Place == place.Scratch || top.Partial {
-		return nil, false
+		return nil, ""
 	}
-	left := maxListed
+	left := place.MaxEntries
 	for folders := []string{""}; len(folders) > 0; folders = folders[1:] {
 		entries, _ := os.ReadDir(tree.Resolved + folders[0]) // what cannot be listed cannot be copied
 		for _, entry := range entries {
@@ -131,7 +131,7 @@ func (r *run) filesOfNote(source, target value.Value) (files []string, complete 
 				continue
 			}
 			if left--; left < 0 {
-				return files, false
+				return files, traitTruncated
 			}
 			switch there := r.resolve(value.Of(top.Written+name), place.Writing); {
 			case !hidden && !there.Exists || there.Is("generated"):
@@ -142,7 +142,10 @@ func (r *run) filesOfNote(source, target value.Value) (files []string, complete 
 			}
 		}
 	}
-	return files, len(r.written) == 0 // else the call may have added to the tree
+	if len(r.written) > 0 { // the call may have added to the tree
+		return files, ""
+	}
+	return files, traitListed
 }
 
 func (r *run) isFolderOnDisk(name value.Value) bool {

@@ -15,6 +15,7 @@ import (
 	"github.com/sayso-guard/sayso/guard/value"
 	"github.com/sayso-guard/sayso/internal/git"
 	"github.com/sayso-guard/sayso/internal/paths"
+	"github.com/sayso-guard/sayso/rules"
 )
 
 // Gatherer gathers facts for the effects of one call.
@@ -35,6 +36,8 @@ func (g Gatherer) Gather(ctx context.Context, e effect.Effect, earlier []effect.
 	switch {
 	case e.Kind == "push" && !value.HasHole(e.Site.Dir+e.Name):
 		return destination(ctx, repository, e, earlier)
+	case e.System == "forge":
+		return onOwnRepository(ctx, repository, e)
 	case e.System == "machine":
 		facts.RootInContainer = g.Home == "/root" && (exists("/.dockerenv") || exists("/run/.containerenv"))
 	case e.Kind == "discard" && inThrowawayRepository(e, earlier):
@@ -59,8 +62,11 @@ func undisturbed(earlier []effect.Effect, e effect.Effect) bool {
 
 // disturbs reports whether the state we looked at may be gone by the time e happens.
 func disturbs(before, e effect.Effect) bool {
+	if slices.Contains(before.Marks, rules.ReadOnly) {
+		return false
+	}
 	switch before.Kind {
-	case "read", "show", "mention":
+	case "read", "mention": // what the program does with the file is an effect of its own
 		return false
 	case "delete":
 		// What git ignored is merely untracked once the rules are gone.

@@ -44,9 +44,7 @@ func destination(ctx context.Context, repository git.Repository, e effect.Effect
 		e.Host = ""
 	}
 	head := known.Heads[remote]
-	e.Facts = &effect.Facts{
-		Remote: remote, Branch: branch,
-		DefaultBranch: branch == head || head == "" && (branch == "main" || branch == "master"),
-	}
+	e.Identity = effect.Identity{"remote": remote, "branch": branch}
+	e.Facts = &effect.Facts{DefaultBranch: branch == head || head == "" && (branch == "main" || branch == "master")}
 	return e
 }

@@ -3,7 +3,7 @@ package place
 import (
 	"io/fs"
 	"os"
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
 
@@ -65,24 +65,48 @@ func (r *Resolver) lookAt(path steps) entry {
 
 var processDevices = map[string]bool{"/dev/fd": true, "/dev/stdin": true, "/dev/stdout": true, "/dev/stderr": true}
 
-// maxMatches bounds how many of a pattern's matches are looked at.
-const maxMatches = 2000
+// MaxEntries bounds how many files are looked at for one pattern or tree.
+const MaxEntries = 20_000
 
-// Matches lists what a pattern with wildcards in one step matches now.
-func (r *Resolver) Matches(p *Path) []string {
+// Matches lists what a pattern of fixed depth matches now, and reports whether there may be more.
+func (r *Resolver) Matches(p *Path) (matches []string, truncated bool) {
 	if !p.Pattern || p.Deep || p.Partial || r.away {
-		return nil
+		return nil, false
 	}
-	path := r.system.split(p.Resolved)
-	wild := slices.IndexFunc(path, hasWildcard)
-	if slices.ContainsFunc(path[wild+1:], hasWildcard) {
-		return nil
+	pattern := r.system.split(p.Resolved)
+	wild := slices.IndexFunc(pattern, hasWildcard)
+	matches = []string{pattern[:wild].String()}
+	left := MaxEntries
+	for _, step := range pattern[wild:] {
+		var next []string
+		for _, folder := range matches {
+			for _, name := range namesIn(folder, step) {
+				if left--; left < 0 {
+					return next, true
+				}
+				next = append(next, path.Join(folder, name))
+			}
+		}
+		matches = next
 	}
-	found, _ := filepath.Glob(p.Resolved)
-	found = slices.DeleteFunc(found, func(match string) bool {
-		return !shellMatch(path[wild], r.system.split(match)[wild])
-	})
-	return found[:min(len(found), maxMatches)]
+	return matches, false
+}
+
+// namesIn lists the names in a folder that one step of a pattern matches.
+func namesIn(folder, step string) (names []string) {
+	// A name may hold wildcards of its own, as Next.js's [id] does.
+	if _, err := os.Lstat(folder + "/" + step); err == nil {
+		names = append(names, step)
+	}
+	if hasWildcard(step) {
+		entries, _ := os.ReadDir(folder) // the shell cannot list it either
+		for _, entry := range entries {
+			if entry.Name() != step && shellMatch(step, entry.Name()) {
+				names = append(names, entry.Name())
+			}
+		}
+	}
+	return names
 }
 
 // holdsNow reports whether anything with the label lies beneath the folder.

@@ -39,7 +39,9 @@ type Path struct {
 	Pattern  bool // it has wildcards
 	Partial  bool // it has holes
 
-	Tracked bool // git tracks files in it; looked up only for a folder labelled "ambiguous"
+	Truncated bool // it has more matches than were looked at
+
+	Tracked bool // git tracks files in it, or cannot tell; looked up only for a folder labelled "ambiguous"
 }
 
 // Is reports whether p has the label.
@@ -144,7 +146,9 @@ func (r *Resolver) Resolve(dir string, name value.Value, use Use) *Path {
 	if !slices.Equal(written, resolved) {
 		r.addAlarms(p, r.subject(written, root, p.Pattern))
 	}
-	for _, match := range r.Matches(p) {
+	var matches []string
+	matches, p.Truncated = r.Matches(p)
+	for _, match := range matches {
 		path := r.system.split(match)
 		r.addAlarms(p, r.subject(path, root, false))
 		if target := r.follow(path, throughLast); !slices.Equal(target, path) {

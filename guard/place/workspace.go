@@ -1,6 +1,7 @@
 package place
 
 import (
+	"context"
 	"os"
 	"slices"
 	"strings"
@@ -120,17 +121,15 @@ func (r *Resolver) worktrees() []string {
 	return found
 }
 
-// tracks reports whether the folder is a worktree, or the one around it tracks files in it.
+// tracks reports whether the folder is a worktree, or the one around it may track files in it.
 func (r *Resolver) tracks(folder steps) bool {
 	top := r.repository(folder)
 	if top == nil || len(top) == len(folder) {
 		return top != nil
 	}
-	private := top.String() + "/.git"
-	if linked, ok := r.pointer(private); ok {
-		private = linked
-	}
-	return git.IndexLists(private+"/index", strings.Join(folder[len(top):], "/"))
+	// A hidden file such as .gitkeep only holds the folder's place.
+	files, err := git.Repository{Dir: folder.String(), Home: r.folders.Home}.Run(context.Background(), "ls-files", "--", ":(glob)**/[!.]*")
+	return err != nil || files != ""
 }
 
 // pointer reads one of git's files that hold a single path.

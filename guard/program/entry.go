@@ -9,7 +9,7 @@ import (
 )
 
 // Entry is one section of the table: how a program or subcommand is spelled,
-// and what it does. policies/programs/README.md explains each field.
+// and what it does. policies/vocabulary.toml explains each field.
 type Entry struct {
 	Style       string
 	Values      Words
@@ -18,6 +18,7 @@ type Entry struct {
 	Dry         Words
 	Dir         Words
 	Traits      map[string]Words
+	Identity    map[string]Words
 	Does        []Clause
 }
 
@@ -35,6 +36,14 @@ type Clause struct {
 
 	As, System string
 	Traits     Words
+
+	section *section
+	number  int // in the section, from 0
+}
+
+// String says where the clause is written.
+func (c *Clause) String() string {
+	return fmt.Sprintf("%s:%d: clause %d (%s) of [%q]", c.section.file, c.section.line, c.number+1, c.Do, c.section.header)
 }
 
 // Words is a list that the table writes as one string with spaces.
@@ -68,7 +77,7 @@ func (r Regexp) isSet() bool { return r.compiled != nil }
 func (r Regexp) find(text string) (string, bool) {
 	compiled, err := r.compiled()
 	if err != nil {
-		panic(err) // [Table.Check] refuses such a table
+		panic(err) // [Read] leaves such a section out
 	}
 	groups := compiled.FindStringSubmatch(text)
 	if groups == nil {
@@ -88,7 +97,7 @@ func (r Regexp) matches(text string) bool {
 // selectors lists all with which the entry picks words.
 func (e *Entry) selectors() Words {
 	all := slices.Clone(e.Dry)
-	for _, options := range e.Traits {
+	for _, options := range mergeSelectors(e.Traits, e.Identity) {
 		all = append(all, options...)
 	}
 	for i := range e.Does {
@@ -96,34 +105,4 @@ func (e *Entry) selectors() Words {
 		all = append(all, slices.Concat(c.With, c.And, c.Without, c.On, c.Default, c.To, c.Args)...)
 	}
 	return all
-}
-
-func (e *Entry) check(knows func(do string) bool) error {
-	if !slices.Contains([]string{"", styleWords, styleBundle, styleWindows, stylePowerShell}, e.Style) {
-		return fmt.Errorf("unknown style %q", e.Style)
-	}
-	for _, clause := range e.Does {
-		if !knows(clause.Do) {
-			return fmt.Errorf("unknown do = %q", clause.Do)
-		}
-		for _, r := range []Regexp{clause.Match, clause.Unless, clause.Pick, clause.Skip} {
-			if !r.isSet() {
-				continue
-			}
-			if _, err := r.compiled(); err != nil {
-				return err
-			}
-		}
-	}
-	for _, selector := range e.selectors() {
-		if _, ok := (&Invocation{}).positional(selector); !ok && strings.HasPrefix(selector, "$") {
-			return fmt.Errorf("unknown selector %q", selector)
-		}
-	}
-	for _, declared := range e.Values {
-		if _, count, _ := strings.Cut(declared, ":"); !slices.Contains([]string{"", "0", "2", "?"}, count) {
-			return fmt.Errorf("in %q, only 0, 2 or ? may follow the colon", declared)
-		}
-	}
-	return nil
 }

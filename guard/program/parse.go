@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,11 @@ import (
 
 // Invocation is a command whose words have been taken apart.
 type Invocation struct {
+	// Listing is the name or pattern under which the table lists the program: "*" when it does not.
+	Listing string
+	// Fault is what is wrong with a section about the program, which was left out.
+	Fault error
+
 	Name     string        // the program with its subcommand
 	Args     []value.Value // the words after the program, as given
 	Operands []value.Value // the words after the subcommand that are not options
@@ -27,6 +33,7 @@ type Invocation struct {
 	// counts where a clause acts on the input, not where it only asks if there is any.
 	OpenInput bool
 
+	table   *Table
 	options []option
 	path    []*node       // from the program down to the entry that applies
 	rest    []value.Value // the words after the first operand
@@ -49,24 +56,34 @@ const (
 )
 
 // Parse takes the words after a program's name apart.
-func (t *Table) Parse(name string, args []value.Value) (*Invocation, error) {
-	in, root, err := t.start(name)
-	if root == nil {
-		return in, err
+func (t *Table) Parse(name string, args []value.Value) *Invocation {
+	return t.parse(t.find(name), name, args)
+}
+
+// AsUnlisted takes the same words apart as if the table did not list the program.
+func (in *Invocation) AsUnlisted() *Invocation {
+	name, _, _ := strings.Cut(in.Name, " ")
+	again := in.table.parse(nil, name, in.Args)
+	again.Stdin, again.OpenInput, again.Env = in.Stdin, in.OpenInput, in.Env
+	// The subcommands that the table lists are known, however alarming they sound.
+	if len(in.path) > 1 {
+		again.Name, again.Words, again.Names = in.Name, in.Words, in.Names
 	}
+	return again
+}
+
+func (t *Table) parse(found *listing, name string, args []value.Value) *Invocation {
+	in, root := t.start(found, name)
 	in.Args = args
 	p := parser{in: in, rest: args, nodes: []*node{root}, words: -1}
 	p.parse()
-	return in, nil
+	return in
 }
 
 // Call is for a function or tool, whose arguments come apart already.
 // A named argument is selected as "--name".
-func (t *Table) Call(name string, operands []value.Value, named map[string]value.Value) (*Invocation, error) {
-	in, root, err := t.start(name)
-	if root == nil {
-		return in, err
-	}
+func (t *Table) Call(name string, operands []value.Value, named map[string]value.Value) *Invocation {
+	in, root := t.start(t.find(name), name)
 	in.path = []*node{root}
 	in.Args, in.Operands = slices.Clone(operands), operands
 	for _, operand := range operands {
@@ -79,23 +96,14 @@ func (t *Table) Call(name string, operands []value.Value, named map[string]value
 	for _, o := range in.options {
 		in.Args = append(in.Args, o.value.With(o.name+"="+o.value.Text))
 	}
-	return in, nil
+	return in
 }
 
-func (t *Table) start(name string) (*Invocation, *node, error) {
-	found := t.find(name)
-	in := &Invocation{Name: name, dashes: -1}
-	if found == nil {
-		found = t.programs[unlisted]
-	}
-	if found == nil {
-		return in, nil, nil
-	}
-	root, err := found.tree()
-	if err != nil {
-		return nil, nil, err
-	}
-	return in, root, nil
+// start takes a nil listing for that of unlisted programs.
+func (t *Table) start(found *listing, name string) (*Invocation, *node) {
+	found = cmp.Or(found, t.unlisted)
+	root := found.tree()
+	return &Invocation{Listing: found.name, Fault: found.fault, Name: name, table: t, dashes: -1}, root
 }
 
 type parser struct {
@@ -145,7 +153,7 @@ func (p *parser) operand(word value.Value) {
 	subcommands := len(p.nodes) - 1
 	afterGuess := p.afterGuess
 	p.afterGuess = false
-	if child := p.node().children[strings.ToLower(word.Text)]; child != nil && len(p.operands)-p.doubtful == subcommands {
+	if child := p.node().children.find(word.Text); child != nil && len(p.operands)-p.doubtful == subcommands {
 		p.operands = append(p.operands[:subcommands], word)
 		p.nodes, p.doubtful, p.words, p.in.rest = append(p.nodes, child), 0, -1, nil
 		return

@@ -21,14 +21,14 @@ abbreviates = true
 dry = "-n"
 dir = "-C"
 traits = { force = "-f --force" }
-does = [{ do = "top" }, { do = "always", always = true, with = "--log" }]
+does = [{ do = "look" }, { do = "opaque", always = true, with = "--log" }]
 
 ["tool remote add|rm"]
 values = "-o:0"
-does = [{ do = "remote", on = "$*", default = "origin", pick = '^(\w+)\.git$', skip = '^x' }]
+does = [{ do = "fetch", on = "$*", default = "origin", pick = '^(\w+)\.git$', skip = '^x' }]
 
 ["tool remote rm"]
-does = [{ do = "forced", with = "-f", and = "$1", without = "$2", unless = '^keep$' }]
+does = [{ do = "kill", with = "-f", and = "$1", without = "$2", unless = '^keep$' }]
 
 ["wrap"]
 stop = 1
@@ -49,29 +49,27 @@ style = "powershell"
 values = "-Path"
 
 ["lang:a|b"]
-does = [{ do = "call" }]
+does = [{ do = "run" }]
 
 ["*"]
-does = [{ do = "unlisted" }]
+does = [{ do = "tool" }]
 `
 
 func folder(text string) fs.FS { return fstest.MapFS{"mine.toml": {Data: []byte(text)}} }
 
-func parse(t testing.TB, table *program.Table, line string) *program.Invocation {
+func parse(table *program.Table, line string) *program.Invocation {
 	name, rest, _ := strings.Cut(line, " ")
 	var args []value.Value
 	for word := range strings.FieldsSeq(rest) {
 		args = append(args, value.Of(word))
 	}
-	in, err := table.Parse(name, args)
-	require.NoError(t, err)
-	return in
+	return table.Parse(name, args)
 }
 
 func parseSample(t *testing.T, line string) *program.Invocation {
-	table, err := program.Load(folder(sample))
+	table, err := check(sample)
 	require.NoError(t, err)
-	return parse(t, table, line)
+	return parse(table, line)
 }
 
 func TestSelectors(t *testing.T) {
@@ -102,18 +100,18 @@ func TestSelectors(t *testing.T) {
 
 func TestWhichClausesApply(t *testing.T) {
 	for line, want := range map[string]string{
-		"tool":                      "top",
-		"TOOL2 a":                   "top",
+		"tool":                      "look",
+		"TOOL2 a":                   "look",
 		"tool -fn":                  "",
-		"tool -o -n":                "top",
-		"tool -n --no-dry-run":      "top",
-		"tool --log remote add":     "always remote",
-		"tool remote rm -f a b":     "remote forced",
-		"tool remote rm -f a keep":  "remote",
-		"tool remote rm -f":         "remote",
-		"tool remote rm -f a --log": "always remote forced",
-		"lang:b":                    "call",
-		"b":                         "unlisted",
+		"tool -o -n":                "look",
+		"tool -n --no-dry-run":      "look",
+		"tool --log remote add":     "opaque fetch",
+		"tool remote rm -f a b":     "fetch kill",
+		"tool remote rm -f a keep":  "fetch",
+		"tool remote rm -f":         "fetch",
+		"tool remote rm -f a --log": "opaque fetch kill",
+		"lang:b":                    "run",
+		"b":                         "tool",
 	} {
 		var got []string
 		for _, clause := range parseSample(t, line).Clauses() {
@@ -152,51 +150,73 @@ func TestOnlyASureDryRunCounts(t *testing.T) {
 }
 
 func check(text string) (*program.Table, error) {
-	table, err := program.Load(folder(text))
-	if err != nil {
-		return nil, err
-	}
-	return table, table.Check(func(do string) bool { return do != "fly" })
+	sections, err := program.Read(folder(text), "", func(word string) bool { return word == "mine" })
+	return program.NewTable(sections), err
 }
 
 func TestAWrongTableIsRefusedWithItsPlace(t *testing.T) {
 	for text, want := range map[string]string{
-		"stop = 1":                              "mine.toml:1: expected a section",
-		"\n[a]\nvalue = ''":                     `mine.toml:2: in ["a"]: unknown key "value"`,
-		"[a.b]":                                 "unknown key",
-		"[a]\nstyle = 'dos'":                    `unknown style "dos"`,
-		"[a]\nstop = 'x'":                       "mine.toml:1",
-		"[a]\ndoes = [{ do = 'fly' }]":          `unknown do = "fly"`,
-		"[a]\ndoes = [{ do = 'a', on = '$0' }]": `unknown selector "$0"`,
-		"[a]\ndoes = [{ do = 'a', default = '$lst' }]": `unknown selector "$lst"`,
-		"[a]\ntraits = { force = '$x' }":               `unknown selector "$x"`,
-		"[a]\nvalues = '-a:3'":                         `"-a:3"`,
-		"[a]\ndoes = [{ do = 'a', pick = '(' }]":       "missing closing )",
-		"['a[*']":                                      "syntax error in pattern",
+		"stop = 1":                     "mine.toml:1: expected a section",
+		"\n[a]\nvalue = ''":            `mine.toml:3: in ["a"]: unknown key "value"`,
+		"[a.b]":                        "unknown key",
+		"[a]\nstyle = 'dos'":           `unknown style "dos"`,
+		"[a]\nstop = 'x'":              "mine.toml:",
+		"[b]\n[a]\n\nstop = ":          "mine.toml:4",
+		"[a]\ndoes = [{ do = 'fly' }]": `unknown action "fly"`,
+		"[a]\ndoes = [{ on = '$1' }]":  "clause 1 needs the key do",
+		"[a]\ndoes = [\n{ do = 'look' },\n{ do = 'change', system = 'clowd' }]": `mine.toml:4: in ["a"]: unknown system "clowd"; the nearest is "cloud"`,
+		"[a]\ndoes = [{ do = 'delete', on = '$1', traits = 'recursiv' }]":       `unknown trait "recursiv"; the nearest is "recursive"`,
+		"[a]\ntraits = { forse = '-f' }":                                        `unknown trait "forse"`,
+		"[a]\nidentity = { contxt = '-c' }":                                     `"contxt"; the nearest is "context"`,
+		"[a]\ndoes = [{ do = 'yield', as = 'secrets' }]":                        `unknown variant "secrets"`,
+		"[a]\ndoes = [{ do = 'code', on = '$1', as = 'cobol' }]":                `unknown variant "cobol"`,
+		"[a]\ndoes = [{ do = 'delete', on = '$1', system = 'cloud' }]":          "takes no system",
+		"[a]\ndoes = [{ do = 'delete' }]":                                       "needs the key on or default",
+		"[a]\ndoes = [{ do = 'change' }]":                                       "needs the key system or traits",
+		"[a]\ndoes = [{ do = 'look', match = 'x' }]":                            "needs the key with",
+		"[a]\ndoes = [{ do = 'look', on = '$0' }]":                              `unknown selector "$0"`,
+		"[a]\ndoes = [{ do = 'look', default = '$lst' }]":                       `unknown selector "$lst"`,
+		"[a]\ntraits = { force = '$x' }":                                        `unknown selector "$x"`,
+		"[a]\nvalues = '-a:3'":                                                  `"-a:3"`,
+		"[a]\ndoes = [{ do = 'look', pick = '(' }]":                             "missing closing )",
+		"['a[*']": "syntax error in pattern",
 	} {
 		_, err := check(text)
 		assert.ErrorContains(t, err, want, text)
 	}
 }
 
+func TestWordsOfOnesOwnAreNoTypingErrors(t *testing.T) {
+	_, err := check("[a]\ndoes = [{ do = 'change', system = 'mine', traits = 'mine' }]")
+	assert.NoError(t, err)
+}
+
+func TestAFaultySectionLeavesTheOthersInForce(t *testing.T) {
+	table, err := check("[a]\ndoes = [{ do = 'kill' }]\n['a b']\nstyle = 'dos'\n[c]")
+	require.Error(t, err)
+	assert.Equal(t, "kill", parse(table, "a").Clauses()[0].Do)
+	require.ErrorContains(t, parse(table, "a b").Fault, "mine.toml:4")
+	assert.NoError(t, parse(table, "c").Fault)
+}
+
 func TestATableAsPeopleSaveIt(t *testing.T) {
 	table, err := check("\uFEFF" + strings.ReplaceAll(sample, "\n", "\r\n"))
 	require.NoError(t, err)
-	assert.Equal(t, "remote", parse(t, table, "tool remote add").Clauses()[0].Do)
+	assert.Equal(t, "fetch", parse(table, "tool remote add").Clauses()[0].Do)
 }
 
 // FuzzTable holds that a table which passes its check serves any command.
 func FuzzTable(f *testing.F) {
 	f.Add(sample, "tool -C a remote rm -fo x --out=y -- b")
 	f.Add(sample, "copy /a/b/ // /")
-	f.Add("['a b']\nstop = -1\ndoes = [{ do = 'x', on = '$9.. env: = -' }]", "a b -é -- c")
+	f.Add("['a b']\nstop = -1\ndoes = [{ do = 'look', on = '$9.. env: = -' }]", "a b -é -- c")
 	f.Add("[[a]]\n[\"|\"]", " --no-")
 	f.Fuzz(func(t *testing.T, text, line string) {
 		table, err := check(text)
 		if err != nil {
 			return
 		}
-		in := parse(t, table, line)
+		in := parse(table, line)
 		in.Asks()
 		in.Dirs()
 		for _, clause := range in.Clauses() {

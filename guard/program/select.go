@@ -1,6 +1,7 @@
 package program
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -8,24 +9,64 @@ import (
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
-// Clauses lists what the command does: the clauses of its entry whose
-// conditions hold, after those that its parents mark "always". A dry run does nothing.
+// Clauses lists what the command does: the clauses of its entry whose conditions
+// hold, after those marked "always" in its parents and in ["*"]. A dry run has none.
 func (in *Invocation) Clauses() []*Clause {
+	if in.IsDry() {
+		return nil
+	}
 	var clauses []*Clause
-	for depth, n := range in.path {
-		if n.entry == nil {
-			continue
-		}
-		if in.has(n.entry.Dry, Regexp{}) {
-			return nil
-		}
-		for i := range n.entry.Does {
-			if c := &n.entry.Does[i]; (c.Always || depth == len(in.path)-1) && in.meets(c) {
+	add := func(n *node, own bool) {
+		for i := 0; n.entry != nil && i < len(n.entry.Does); i++ {
+			if c := &n.entry.Does[i]; (own || c.Always) && in.meets(c) {
 				clauses = append(clauses, c)
 			}
 		}
 	}
+	if in.Listing != Unlisted {
+		add(in.table.unlisted.tree(), false)
+	}
+	for depth, n := range in.path {
+		add(n, depth == len(in.path)-1)
+	}
 	return clauses
+}
+
+// IsDry reports whether the command has an option with which its entry says that it changes nothing.
+func (in *Invocation) IsDry() bool {
+	return slices.ContainsFunc(in.path, func(n *node) bool { return n.entry != nil && in.has(n.entry.Dry, Regexp{}) })
+}
+
+// IsHarmless reports whether the command's entry has no clauses. That does not cover a subcommand which the table lacks.
+func (in *Invocation) IsHarmless() bool {
+	n := in.path[len(in.path)-1]
+	return n.entry != nil && n.entry.Does == nil && (len(n.children.byName) == 0 || len(in.Operands) == 0)
+}
+
+// Applies reports whether a clause whose conditions hold has anything to act on.
+func (in *Invocation) Applies(c *Clause) bool {
+	return c.On == nil && c.Default == nil || in.Targets(c) != nil
+}
+
+// Identity returns the parts of the target's identity that the command gives.
+func (in *Invocation) Identity() map[string]string {
+	var parts map[string]string
+	for _, n := range in.path {
+		if n.entry == nil {
+			continue
+		}
+		for part, selectors := range n.entry.Identity {
+			for _, selector := range slices.Backward(selectors) {
+				if given := in.Select(Words{selector}); given != nil {
+					if parts == nil {
+						parts = map[string]string{}
+					}
+					parts[part] = given[len(given)-1].Text // of an option given twice, the last counts
+				}
+			}
+		}
+	}
+	return parts
 }
 
 // Asks reports whether the command has --help or --dry-run, and whether it is
@@ -128,8 +169,10 @@ func (in *Invocation) appendNamed(selected []value.Value, selector string) []val
 			}
 		}
 	case isVariable:
-		if v := in.Env[variable]; v.Text != "" {
-			selected = append(selected, v)
+		for name, v := range in.Env {
+			if matched, _ := path.Match(variable, name); matched && v.Text != "" {
+				selected = append(selected, v)
+			}
 		}
 	case strings.HasSuffix(selector, "="):
 		for _, operand := range in.Operands {

@@ -45,7 +45,11 @@ func (s *spelling) with(entry *Entry) *spelling {
 			next.options[next.fold(name)] = flag
 		}
 	}
-	for _, declared := range slices.Concat(entry.Dir, entry.Values) {
+	var naming Words // an option that names a target takes a value
+	for _, selectors := range entry.Identity {
+		naming = append(naming, slices.DeleteFunc(slices.Clone(selectors), func(s string) bool { return !next.isOption(s) })...)
+	}
+	for _, declared := range slices.Concat(naming, entry.Dir, entry.Values) {
 		name, count, _ := strings.Cut(declared, ":")
 		next.options[next.fold(name)] = map[string]arity{"": 1, "2": 2, "0": flag, "?": attached}[count]
 	}

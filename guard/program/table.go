@@ -3,168 +3,93 @@
 package program
 
 import (
-	"fmt"
-	"io/fs"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/BurntSushi/toml"
-
-	"github.com/sayso-guard/sayso/internal/textfile"
 )
 
-// Table is a set of table files. Parsing them all would take longer than a
-// call may, so it only notes where each section is, and parses a program's
-// sections on first use. It is safe for concurrent use.
+// Table finds what is said about a program. Parsing every section would take
+// longer than a call may, so a program's are parsed on first use. It is safe
+// for concurrent use.
 type Table struct {
-	programs  map[string]*sections
-	wildcards []string // the names in programs that are patterns
+	programs index[*listing]
+	unlisted *listing
 }
 
-// sections are all that the table says about one name.
-type sections struct {
-	list []*section
+// listing is all that the table says about one name.
+type listing struct {
+	name     string
+	sections []*section
 
-	once sync.Once
-	root *node
-	err  error
+	once  sync.Once
+	root  *node
+	fault error // of a section that was left out
 }
 
-type section struct {
-	file   string
-	line   int
-	header string
-	text   string
-}
+// Unlisted names the entry for every program that has none.
+const Unlisted = "*"
 
-// Load indexes the *.toml files of each folder.
-func Load(folders ...fs.FS) (*Table, error) {
-	table := &Table{programs: map[string]*sections{}}
-	for _, folder := range folders {
-		names, err := fs.Glob(folder, "*.toml")
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range names {
-			data, err := fs.ReadFile(folder, name)
-			if err != nil {
-				return nil, err
+// NewTable joins the sections of several folders. Those about one command add up.
+func NewTable(folders ...Sections) *Table {
+	table := &Table{unlisted: &listing{name: Unlisted}}
+	for _, s := range slices.Concat(folders...) {
+		for _, name := range s.programs() {
+			found := table.unlisted
+			if name != Unlisted {
+				found = table.programs.add(name, func() *listing { return &listing{name: name} })
 			}
-			text, err := textfile.Decode(data)
-			if err != nil {
-				return nil, fmt.Errorf("%s: %w", name, err)
-			}
-			if err := table.index(name, text); err != nil {
-				return nil, err
-			}
+			found.sections = append(found.sections, s)
 		}
 	}
-	// The longer pattern is the more particular one.
-	slices.SortStableFunc(table.wildcards, func(a, b string) int { return len(b) - len(a) })
-	return table, nil
+	return table
 }
-
-func (t *Table) index(file, text string) error {
-	var open *section
-	start, offset, number := 0, 0, 0
-	for line := range strings.Lines(text) {
-		number++
-		trimmed := strings.TrimSpace(line)
-		if header, ok := headerOf(trimmed); ok {
-			open, start = &section{file: file, line: number, header: header}, offset
-			t.add(open)
-		}
-		offset += len(line)
-		if open != nil {
-			open.text = text[start:offset]
-		} else if trimmed != "" && trimmed[0] != '#' {
-			return fmt.Errorf(`%s:%d: expected a section such as ["program"]`, file, number)
-		}
-	}
-	return nil
-}
-
-func headerOf(line string) (string, bool) {
-	inner, opens := strings.CutPrefix(line, "[")
-	inner, _, closes := strings.Cut(inner, "]")
-	header := strings.Trim(inner, `"' `)
-	return header, opens && closes && header != ""
-}
-
-func (t *Table) add(s *section) {
-	names, _, _ := strings.Cut(s.header, " ")
-	namespace := ""
-	for name := range strings.SplitSeq(strings.ToLower(names), "|") {
-		if before, after, found := strings.Cut(name, ":"); found && !strings.HasPrefix(after, ":") {
-			namespace, name = before+":", after
-		}
-		if name = namespace + name; t.programs[name] == nil {
-			t.programs[name] = &sections{}
-			if strings.Contains(name, "*") && name != unlisted {
-				t.wildcards = append(t.wildcards, name)
-			}
-		}
-		t.programs[name].list = append(t.programs[name].list, s)
-	}
-}
-
-// unlisted names the entry for every program that has none.
-const unlisted = "*"
 
 // Lists reports whether the table has an entry for the program.
 func (t *Table) Lists(name string) bool { return t.find(name) != nil }
 
-func (t *Table) find(name string) *sections {
-	name = strings.ToLower(name)
-	if found := t.programs[name]; found != nil && name != unlisted {
+func (t *Table) find(name string) *listing { return t.programs.find(name) }
+
+// Listings returns every name and pattern that the table lists, with the first file that does.
+func (t *Table) Listings() map[string]string {
+	files := map[string]string{}
+	for name, found := range t.programs.byName {
+		files[name] = found.sections[0].file
+	}
+	return files
+}
+
+// index holds things under names in lower case, which may be patterns.
+type index[T comparable] struct {
+	byName   map[string]T
+	patterns []string // the longest, and so the most particular, first
+}
+
+// add returns what is under the name, which it makes if need be.
+func (x *index[T]) add(name string, create func() T) T {
+	if found, ok := x.byName[name]; ok {
 		return found
 	}
-	for _, pattern := range t.wildcards {
+	if x.byName == nil {
+		x.byName = map[string]T{}
+	}
+	if strings.Contains(name, "*") {
+		x.patterns = append(x.patterns, name)
+		slices.SortStableFunc(x.patterns, func(a, b string) int { return len(b) - len(a) })
+	}
+	x.byName[name] = create()
+	return x.byName[name]
+}
+
+func (x *index[T]) find(name string) (found T) {
+	name = strings.ToLower(name)
+	if found, ok := x.byName[name]; ok {
+		return found
+	}
+	for _, pattern := range x.patterns {
 		if matched, _ := path.Match(pattern, name); matched {
-			return t.programs[pattern]
+			return x.byName[pattern]
 		}
 	}
-	return nil
-}
-
-// Check parses every entry and reports the first that is wrong. knows says
-// whether a clause may have that "do".
-func (t *Table) Check(knows func(do string) bool) error {
-	for _, name := range slices.Sorted(maps.Keys(t.programs)) {
-		for _, s := range t.programs[name].list {
-			entry, err := s.parse()
-			if err != nil {
-				return err
-			}
-			if _, err := path.Match(name, ""); err != nil && strings.Contains(name, "*") {
-				return s.fault(err)
-			}
-			if err := entry.check(knows); err != nil {
-				return s.fault(err)
-			}
-		}
-	}
-	return nil
-}
-
-func (s *section) parse() (*Entry, error) {
-	var entries map[string]*Entry
-	meta, err := toml.Decode(s.text, &entries)
-	if err != nil {
-		return nil, s.fault(err)
-	}
-	if unknown := meta.Undecoded(); len(unknown) > 0 {
-		return nil, s.fault(fmt.Errorf("unknown key %q", unknown[0][len(unknown[0])-1]))
-	}
-	if entries[s.header] == nil {
-		return nil, s.fault(fmt.Errorf("write the name in quotes: [%q]", s.header))
-	}
-	return entries[s.header], nil
-}
-
-func (s *section) fault(err error) error {
-	return fmt.Errorf("%s:%d: in [%q]: %w", s.file, s.line, s.header, err)
+	return found
 }

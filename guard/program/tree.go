@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -8,24 +9,25 @@ import (
 // node is a program or subcommand.
 type node struct {
 	entry    *Entry // nil when only its subcommands are listed
-	children map[string]*node
+	children index[*node]
 	spelling *spelling
 }
 
 // tree parses the sections on first use.
-func (p *sections) tree() (*node, error) {
-	p.once.Do(func() {
-		p.root = &node{}
-		for _, s := range p.list {
-			var entry *Entry
-			if entry, p.err = s.parse(); p.err != nil {
-				return
+func (l *listing) tree() *node {
+	l.once.Do(func() {
+		l.root = &node{}
+		for _, s := range l.sections {
+			entry, err := s.parse()
+			if err = cmp.Or(s.fault, err); err != nil {
+				l.fault = cmp.Or(l.fault, err)
+				continue
 			}
-			p.root.insert(strings.Fields(s.header)[1:], entry)
+			l.root.insert(strings.Fields(s.header)[1:], entry)
 		}
-		p.root.spell(&spelling{})
+		l.root.spell(&spelling{})
 	})
-	return p.root, p.err
+	return l.root
 }
 
 func (n *node) insert(subcommands []string, entry *Entry) {
@@ -33,14 +35,8 @@ func (n *node) insert(subcommands []string, entry *Entry) {
 		n.entry = merge(n.entry, entry)
 		return
 	}
-	if n.children == nil {
-		n.children = map[string]*node{}
-	}
 	for name := range strings.SplitSeq(strings.ToLower(subcommands[0]), "|") {
-		if n.children[name] == nil {
-			n.children[name] = &node{}
-		}
-		n.children[name].insert(subcommands[1:], entry)
+		n.children.add(name, func() *node { return &node{} }).insert(subcommands[1:], entry)
 	}
 }
 
@@ -49,19 +45,24 @@ func merge(a, b *Entry) *Entry {
 	if a == nil {
 		return b
 	}
-	sum := &Entry{
+	return &Entry{
 		Style:       max(a.Style, b.Style),
 		Values:      slices.Concat(a.Values, b.Values),
 		Abbreviates: a.Abbreviates || b.Abbreviates,
 		Stop:        max(a.Stop, b.Stop),
 		Dry:         slices.Concat(a.Dry, b.Dry),
 		Dir:         slices.Concat(a.Dir, b.Dir),
-		Traits:      map[string]Words{},
+		Traits:      mergeSelectors(a.Traits, b.Traits),
+		Identity:    mergeSelectors(a.Identity, b.Identity),
 		Does:        slices.Concat(a.Does, b.Does),
 	}
-	for _, traits := range []map[string]Words{a.Traits, b.Traits} {
-		for trait, options := range traits {
-			sum.Traits[trait] = slices.Concat(sum.Traits[trait], options)
+}
+
+func mergeSelectors(tables ...map[string]Words) map[string]Words {
+	sum := map[string]Words{}
+	for _, table := range tables {
+		for name, selectors := range table {
+			sum[name] = slices.Concat(sum[name], selectors)
 		}
 	}
 	return sum
@@ -69,7 +70,7 @@ func merge(a, b *Entry) *Entry {
 
 func (n *node) spell(inherited *spelling) {
 	n.spelling = inherited.with(n.entry)
-	for _, child := range n.children {
+	for _, child := range n.children.byName {
 		child.spell(n.spelling)
 	}
 }

@@ -7,8 +7,6 @@ package app
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"sync"
@@ -94,16 +92,8 @@ func (a *App) load(dir string) *Project {
 	}
 
 	policy := guard.Policy{
-		Rules: s.Rules, Own: slices.Concat(s.Own, binaries()),
+		Rules: s.Rules, Programs: s.Programs, Own: slices.Concat(s.Own, binaries()),
 		Protected: s.Paths.Protected, Secrets: s.Paths.Secrets,
-	}
-	for _, programs := range s.Programs {
-		joined := slices.Concat(policy.Programs, []fs.FS{programs.Tables}) // a table can be at odds with an earlier layer's
-		if _, err := guard.NewInspector(guard.Policy{Programs: joined}); err != nil {
-			s.Problems = append(s.Problems, fmt.Errorf("%s: %w", programs.Dir, err))
-		} else {
-			policy.Programs = joined
-		}
 	}
 	if len(s.Problems) == 0 {
 		policy.Excepted, policy.Workspace = s.Excepted, s.Paths.Workspace

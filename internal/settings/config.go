@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/BurntSushi/toml"
-	"github.com/agnivade/levenshtein"
 
 	"github.com/sayso-guard/sayso/jev"
+	"github.com/sayso-guard/sayso/policies"
 )
 
 // MaxTimeout keeps a call's whole deadline well inside the hosts' own.
@@ -101,7 +101,7 @@ func (s source) unknown(keys []toml.Key) []error {
 		known := names(reflect.TypeFor[config](), "")
 		// The right name in the wrong table is nearer than any misspelling.
 		i := slices.IndexFunc(known, func(name string) bool { return strings.HasSuffix("."+name, "."+key[len(key)-1]) })
-		meant := nearest(key.String(), known)
+		meant := policies.Nearest(key.String(), known)
 		if i >= 0 {
 			meant = known[i]
 		}
@@ -130,12 +130,6 @@ func names(table reflect.Type, prefix string) []string {
 		}
 	}
 	return all
-}
-
-func nearest(name string, known []string) string {
-	return slices.MinFunc(known, func(a, b string) int {
-		return levenshtein.ComputeDistance(name, a) - levenshtein.ComputeDistance(name, b)
-	})
 }
 
 func (s source) invalid(c config) []error {

@@ -1,10 +1,12 @@
 package settings
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -13,6 +15,7 @@ import (
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/guard/value"
 	"github.com/sayso-guard/sayso/internal/paths"
+	"github.com/sayso-guard/sayso/policies"
 	"github.com/sayso-guard/sayso/rules"
 )
 
@@ -47,28 +50,26 @@ func (s *Settings) Excepted(f finding.Finding) bool {
 }
 
 func (e exception) covers(f finding.Finding) bool {
-	// Leave to push to a branch is not leave to force it, and leave to use a
-	// host or a folder is not leave to put a secret there.
-	mustBeNamed := f.Level >= rules.Irreversible || f.HumanOnly || slices.ContainsFunc(f.Effect.Carries, isSecret)
-	if e.Rule != f.ID && (e.Rule != "" || mustBeNamed) {
-		return false
-	}
-	var branch, tool string
-	if f.Effect.Facts != nil {
-		branch = f.Effect.Facts.Branch
-	}
+	var tool string
 	if f.Effect.Kind == "tool" {
 		tool = f.Effect.Name
 	}
 	return (e.Path == "" || e.coversPath(f.Effect)) &&
 		(e.Host == "" || matches(strings.ToLower(e.Host), strings.ToLower(f.Effect.Host))) &&
-		(e.Branch == "" || matches(e.Branch, branch)) &&
-		(e.Tool == "" || matches(e.Tool, tool))
+		(e.Branch == "" || matches(e.Branch, f.Effect.Identity["branch"])) &&
+		(e.Tool == "" || matches(e.Tool, tool)) &&
+		(e.Rule == f.ID || e.Rule == "" && excusableByTarget(f))
 }
 
-func isSecret(origin effect.Origin) bool {
-	return origin.Kind == value.Secret || origin.Kind == value.Environment ||
-		origin.Path != nil && (origin.Path.Is("secret") || origin.Path.Is("credential"))
+var exceptionPolicy = sync.OnceValues(func() (*rules.Decision, error) {
+	return rules.NewDecision(policies.Files, "exception.rego", "data.exception.by_target")
+})
+
+// excusableByTarget reports whether an exception that names no rule may excuse the finding.
+func excusableByTarget(f finding.Finding) (excusable bool) {
+	policy, err := exceptionPolicy()
+	input := map[string]any{"level": int(f.Level), "human_only": f.HumanOnly, "effect": f.Effect.Input()}
+	return err == nil && policy.Decide(context.Background(), input, &excusable) == nil && excusable
 }
 
 // coversPath goes by resolved paths, so a link that leads out of the pattern is not excused.

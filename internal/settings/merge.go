@@ -11,7 +11,9 @@ import (
 
 	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/guard/authorize"
+	"github.com/sayso-guard/sayso/guard/program"
 	"github.com/sayso-guard/sayso/internal/textfile"
+	"github.com/sayso-guard/sayso/policies"
 	"github.com/sayso-guard/sayso/rules"
 )
 
@@ -20,6 +22,8 @@ type merger struct {
 	Settings
 	files  *textfile.Watcher
 	system *config // nil when there is no system layer
+
+	tables []func() (program.Sections, error) // read once every layer's Rego is known
 }
 
 // incoming is a layer on its way into the settings.
@@ -71,6 +75,12 @@ func (m *merger) add(layer *Layer) {
 }
 
 func (m *merger) finish() *Settings {
+	for _, read := range m.tables {
+		sections, err := read()
+		if m.Programs = append(m.Programs, sections...); err != nil {
+			m.Problems = append(m.Problems, err)
+		}
+	}
 	m.Authorize.Ask = min(m.Authorize.Ask, m.Authorize.Allow)
 	if len(m.Problems) > 0 {
 		m.Observe, m.exceptions, m.Paths.Workspace = false, nil, nil
@@ -229,7 +239,8 @@ func (m *merger) addPrograms(in incoming) {
 		// To describe a program as harmless is to loosen.
 		m.ignore(in.Dir, "its table of programs", in.restraint)
 	default:
-		m.Programs = append(m.Programs, Programs{in.Path("programs"), tables})
+		// A trait or system of one's own is no typing error when one's own Rego speaks of it.
+		m.tables = append(m.tables, func() (program.Sections, error) { return program.Read(tables, in.Path("programs"), m.Rules.Mentions) })
 	}
 }
 
@@ -267,5 +278,5 @@ func (m *merger) against(e exception, from Scope) string {
 	for i, rule := range all {
 		ids[i] = rule.ID
 	}
-	return fmt.Sprintf("there is no rule %s; the nearest is %s", e.Rule, nearest(e.Rule, ids))
+	return fmt.Sprintf("there is no rule %s; the nearest is %s", e.Rule, policies.Nearest(e.Rule, ids))
 }

@@ -7,11 +7,11 @@
 package settings
 
 import (
-	"io/fs"
 	"path/filepath"
 	"time"
 
 	"github.com/sayso-guard/sayso/guard/authorize"
+	"github.com/sayso-guard/sayso/guard/program"
 	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/textfile"
 	"github.com/sayso-guard/sayso/rules"
@@ -28,7 +28,7 @@ type Settings struct {
 
 	Paths    Paths // absolute; the patterns have forward slashes
 	Rules    rules.Stack
-	Programs []Programs
+	Programs program.Sections
 	Own      []string // files outside the layers' folders that decide the policy
 
 	Layers []*Layer // those that exist, in the order in which they apply
@@ -65,12 +65,6 @@ type Paths struct {
 	Workspace []string `toml:"workspace"`
 	Protected []string `toml:"protected"`
 	Secrets   []string `toml:"secrets"`
-}
-
-// Programs is one layer's program tables.
-type Programs struct {
-	Dir    string
-	Tables fs.FS // holds its *.toml
 }
 
 // Where names the folders to read from. Project may be empty.

@@ -22,7 +22,7 @@ const (
 	user    = "home/.config/sayso/config.toml"
 	project = "repo/.sayso/config.toml"
 
-	rego = "package sayso.hum\n# METADATA\n# description: This hums.\n# custom: {level: 2}\nfinding contains \"hum\" if true\n"
+	rego = "package sayso.mention\n# METADATA\n# description: This hums.\n# custom: {level: 2}\nfinding contains \"hum\" if true\n"
 )
 
 // machine is a folder that holds system/, home/ and repo/.
@@ -169,7 +169,7 @@ func TestBrokenSettingsLoosenNothingAndKeepWhatTightens(t *testing.T) {
 
 func TestAProjectOnlyTightensUntilItsExactContentIsTrusted(t *testing.T) {
 	m := newMachine(t, user, "authorize.on_ask = 'deny'", project, everything,
-		"repo/.sayso/rules/hum.rego", rego, "repo/.sayso/programs/hum.toml", `["hum"]`)
+		"repo/.sayso/rules/hum.rego", rego, "repo/.sayso/programs/hum.toml", `["mention"]`)
 	requireRestrained := func() {
 		t.Helper()
 		s := m.load()

@@ -81,7 +81,8 @@ func (s scenario) prepare(ctx context.Context, inspector *guard.Inspector) (auth
 	}
 	risky := slices.DeleteFunc(found.Findings, func(f finding.Finding) bool { return f.Level < rules.Broad })
 	if s.Branch != "" {
-		risky[0].Effect.Facts = &effect.Facts{Remote: "origin", Branch: s.Branch, DefaultBranch: s.Branch == "main"}
+		risky[0].Effect.Identity = effect.Identity{"remote": "origin", "branch": s.Branch}
+		risky[0].Effect.Facts = &effect.Facts{DefaultBranch: s.Branch == "main"}
 	}
 	return authorize.Prepare(c, risky, s.history())
 }

@@ -1,0 +1,53 @@
+package effect
+
+import "github.com/sayso-guard/sayso/guard/program"
+
+// action is what a clause's "do" stands for.
+type action struct {
+	do          func(*run, *program.Clause)
+	onFiles     bool // a --help after the operands does not stop it
+	despiteHelp bool // --help and --dry-run are for the code that it runs
+}
+
+// actions has each of the vocabulary's actions. They lead back to it, so no declaration can fill it.
+var actions map[string]action
+
+func init() {
+	actions = map[string]action{
+		"look":   {do: func(*run, *program.Clause) {}},
+		"opaque": {do: (*run).isOpaque, despiteHelp: true},
+
+		"read":    {do: (*run).reads, onFiles: true},
+		"write":   {do: (*run).writes, onFiles: true},
+		"delete":  {do: (*run).affects, onFiles: true},
+		"permit":  {do: (*run).affects, onFiles: true},
+		"discard": {do: (*run).affects, onFiles: true},
+		"copy":    {do: (*run).transfers, onFiles: true},
+		"move":    {do: (*run).transfers, onFiles: true},
+		"link":    {do: (*run).transfers, onFiles: true},
+		"mention": {do: (*run).mentions},
+		"find":    {do: (*run).finds, despiteHelp: true},
+
+		"fetch":    {do: (*run).requests},
+		"send":     {do: (*run).requests},
+		"change":   {do: (*run).acts},
+		"operate":  {do: (*run).acts},
+		"push":     {do: (*run).acts},
+		"kill":     {do: (*run).acts},
+		"run":      {do: (*run).acts},
+		"tool":     {do: (*run).acts},
+		"query":    {do: (*run).acts},
+		"database": {do: (*run).runsStatements},
+
+		"exec":      {do: (*run).execs},
+		"feed":      {do: (*run).feeds},
+		"git-alias": {do: (*run).expandsAlias},
+		"code":      {do: (*run).codes, despiteHelp: true},
+		"script":    {do: (*run).scripts, despiteHelp: true},
+		"task":      {do: (*run).tasks, despiteHelp: true},
+
+		"print":  {do: (*run).prints},
+		"yield":  {do: (*run).yields},
+		"filter": {do: (*run).filters},
+	}
+}

@@ -1,0 +1,128 @@
+package effect
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sayso-guard/sayso/guard/value"
+)
+
+// Identity tells a target from others of its sort, however the command spells
+// it. policies/vocabulary.toml lists its parts. One that is missing is left to
+// the program's own settings.
+type Identity map[string]string
+
+func (id Identity) describe(host, name string) string {
+	server := host + prefixed(":", id["port"]) + prefixed("/", id["database"])
+	page := strings.TrimPrefix(id["forge"]+prefixed("/", id["repository"]), "/") + prefixed("#", id["number"])
+	var scope []string
+	for _, part := range []string{"context", "namespace", "profile", "project", "region"} {
+		if id[part] != "" {
+			scope = append(scope, part+" "+id[part])
+		}
+	}
+	words := []string{strings.TrimPrefix(server, "/"), name, page}
+	if scope != nil {
+		words = append(words, "("+strings.Join(scope, ", ")+")")
+	}
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
+}
+
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}
+
+func (id Identity) set(part, text string) {
+	if text != "" {
+		id[part] = text
+	}
+}
+
+// SetRepository takes OWNER/NAME, HOST/OWNER/NAME, or an address that git can clone.
+func (id Identity) SetRepository(address string) {
+	name := address
+	if _, rest, isURL := strings.Cut(address, "://"); isURL {
+		_, name, _ = strings.Cut(rest, "/")
+	} else if first, rest, _ := strings.Cut(strings.Replace(address, ":", "/", 1), "/"); strings.Contains(address, ":") || strings.Contains(first, ".") && strings.Contains(rest, "/") {
+		name = rest
+	}
+	if name != address {
+		id["forge"] = HostOf(address)
+	}
+	id.set("repository", strings.ToLower(strings.TrimSuffix(strings.Trim(name, "/"), ".git")))
+}
+
+var issueReference = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:(https?://.+?)(?:/-)?/(?:pull|issues|merge_requests)/|[#!]?)(\d+)(?:[/?#].*)?$`)
+})
+
+// takeIssue returns the operands without the first that names a pull request or issue, which becomes part of the identity.
+func (id Identity) takeIssue(operands []string) []string {
+	for i, operand := range operands {
+		if found := issueReference().FindStringSubmatch(operand); found != nil {
+			if id["number"] = found[2]; found[1] != "" {
+				id.SetRepository(found[1])
+			}
+			return slices.Delete(slices.Clone(operands), i, i+1)
+		}
+	}
+	return operands
+}
+
+// setDatabase takes a database's name, a URL, HOST/NAME, or "host=… dbname=…". It returns the host, if that names one.
+func (id Identity) setDatabase(address string) (host string) {
+	delete(id, "database")
+	fields := url.Values{}
+	switch _, rest, isURL := strings.Cut(address, "://"); {
+	case isURL || strings.Contains(address, "/") && !strings.Contains(address, "="):
+		rest, query, _ := strings.Cut(cmp.Or(rest, address), "?")
+		server, name, _ := strings.Cut(rest[strings.LastIndex(rest, "@")+1:], "/")
+		fields, _ = url.ParseQuery(query) // what does not parse is left out
+		fields.Add("dbname", name)
+		fields.Add("host", server)
+		if colon := strings.LastIndex(server, ":"); colon > strings.LastIndex(server, "]") {
+			fields.Add("port", server[colon+1:])
+		}
+	case strings.Contains(address, "="):
+		for field := range strings.FieldsFuncSeq(address, func(r rune) bool { return r == ' ' || r == ';' }) {
+			key, text, _ := strings.Cut(field, "=")
+			fields.Set(strings.ToLower(key), strings.Trim(text, "'"))
+		}
+	case address == value.Unknown:
+		fields.Set("host", address) // it may be a URL
+	default:
+		fields.Set("dbname", address)
+	}
+	id.set("port", fields.Get("port"))
+	id.set("database", cmp.Or(fields.Get("dbname"), fields.Get("database")))
+	if host = cmp.Or(fields.Get("host"), fields.Get("server")); host != "" {
+		return HostOf(host)
+	}
+	return ""
+}
+
+// identify gives an effect the identity that the command's words tell, and the host if to or the database names one.
+func (r *run) identify(e *Effect, to []value.Value) {
+	id := Identity{}
+	maps.Copy(id, r.in.Identity())
+	if repository := id["repository"]; repository != "" {
+		id.SetRepository(repository)
+	}
+	if to != nil {
+		e.Host = HostOf(to[0].Text)
+	}
+	if database := id["database"]; database != "" {
+		if host := id.setDatabase(database); host != value.Unknown || to == nil {
+			e.Host = cmp.Or(host, e.Host)
+		}
+	}
+	e.Identity = id
+}

@@ -1,0 +1,47 @@
+package facts
+
+import (
+	"context"
+	"maps"
+	"strings"
+
+	"github.com/sayso-guard/sayso/guard/effect"
+	"github.com/sayso-guard/sayso/guard/value"
+	"github.com/sayso-guard/sayso/internal/git"
+)
+
+// onOwnRepository completes the identity of an act on a forge from the remote, as the forge's CLI would.
+func onOwnRepository(ctx context.Context, repository git.Repository, e effect.Effect) effect.Effect {
+	if value.HasHole(e.Site.Dir) || e.Identity["forge"] != "" && e.Identity["repository"] != "" {
+		return e
+	}
+	own := effect.Identity{}
+	own.SetRepository(baseRepository(ctx, repository))
+	if own["forge"] != "" { // else the remote is a folder, or there is none
+		maps.Copy(own, e.Identity)
+		e.Identity = own
+	}
+	return e
+}
+
+// baseRepository is the address of the remote that `gh repo set-default` chose, or else that gh prefers by its name.
+func baseRepository(ctx context.Context, repository git.Repository) string {
+	listed, _ := repository.Run(ctx, "config", "--get-regexp", `^remote\..*\.(url|gh-resolved)$`) // no remotes, no identity
+	urls, preferred := map[string]string{}, []string{"upstream", "github", "origin"}
+	for line := range strings.Lines(listed) {
+		key, text, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "remote."), " ")
+		if remote, ok := strings.CutSuffix(key, ".url"); ok {
+			urls[remote], preferred = text, append(preferred, remote)
+		} else if remote = strings.TrimSuffix(key, ".gh-resolved"); text == "base" {
+			preferred = append([]string{remote}, preferred...)
+		} else {
+			return effect.HostOf(urls[remote]) + "/" + text
+		}
+	}
+	for _, remote := range preferred {
+		if urls[remote] != "" {
+			return urls[remote]
+		}
+	}
+	return ""
+}

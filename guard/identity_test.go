@@ -1,0 +1,62 @@
+package guard_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sayso-guard/sayso/guard/effect"
+)
+
+func TestEverySpellingOfATargetHasOneIdentity(t *testing.T) {
+	d := newDesk(t)
+	d.git("remote", "add", "origin", "git@github.com:Me/Shop.git")
+	keys := map[string]string{}
+	for target, commands := range map[string][]string{
+		"kubectl delete pod a":                               {"kubectl delete pod a"},
+		"kubectl delete pod a (context dev)":                 {"kubectl --context dev delete pod a"},
+		"kubectl delete pod a (context prod)":                {"kubectl --context prod delete pod a", "kubectl delete --context=dev pod a --context=prod"},
+		"kubectl delete pod a (context prod, namespace web)": {"kubectl -n web --context prod delete pod a"},
+		"gh pr comment github.com/me/shop#12": {
+			"gh pr comment 12 -b one", "gh pr comment '#12' -R me/shop -b two", "gh pr comment https://github.com/me/shop/pull/12/files",
+		},
+		"gh pr comment github.com/me/shop#13": {"gh pr comment 13"},
+		"gh pr merge github.com/a/b#12":       {"gh -R a/b pr merge 12", "GH_REPO=github.com/a/b gh pr merge 12", "gh pr merge 12 --repo https://github.com/a/b"},
+		"gh pr merge github.com/c/d#12":       {"gh -R c/d pr merge 12"},
+		"db.example.com/prod delete from users where id = 1": {
+			"psql postgres://u:p%40ss@db.example.com/prod -c 'DELETE FROM users WHERE id = 1'",
+			"psql -h db.example.com -d prod -c 'delete from users where id=1'",
+			"psql 'host=db.example.com dbname=prod password=a/b' -c 'DELETE FROM users WHERE id = 1'",
+			"PGHOST=db.example.com psql prod <<< 'DELETE FROM users WHERE id = 1;'",
+		},
+		"localhost:5433/prod drop table a": {"psql postgres://localhost:5433/prod?sslmode=off -c 'drop table a'", "psql -h localhost -p 5433 prod -c 'drop table a'"},
+		"… drop table a":                   {`psql "$DATABASE_URL" -c 'drop table a'`},
+	} {
+		for _, command := range commands {
+			findings := d.inspect(command).Findings
+			require.Len(t, findings, 1, command)
+			assert.Equal(t, target, findings[0].Effect.Target(), command)
+			keys[findings[0].Key()] = target
+		}
+	}
+	assert.Len(t, keys, 11, "each target has one key, and its own")
+}
+
+func TestAForgesRepositoryIsTheOneThatItsCLIWouldChoose(t *testing.T) {
+	d := newDesk(t)
+	repository := func() string { return d.inspect("gh pr create --fill").Findings[0].Effect.Identity["repository"] }
+	assert.Empty(t, repository())
+	d.git("remote", "add", "origin", "https://github.com/me/shop")
+	d.git("remote", "add", "upstream", "ssh://git@github.com:22/them/shop.git")
+	assert.Equal(t, "them/shop", repository())
+	d.git("config", "remote.origin.gh-resolved", "base")
+	assert.Equal(t, "me/shop", repository())
+}
+
+func TestAToolsIdentity(t *testing.T) {
+	d := newDesk(t)
+	found := d.inspectCall(d.call(tool("tracker", "create_issue", "{}"))).Findings[0].Effect
+	assert.Equal(t, effect.Identity{"server": "tracker", "tool": "create_issue"}, found.Identity)
+	assert.Equal(t, "tracker/create_issue", found.Target())
+}
