@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"maps"
-	"strings"
 	"testing"
 	"time"
 
@@ -106,13 +105,16 @@ func TestClaudeWorkspace(t *testing.T) {
 	assert.Len(t, s.jev.Requests(), 1)
 }
 
-func TestClaudeRecordsTheHumansAnswer(t *testing.T) {
+func TestClaudeTakesAResultForAYes(t *testing.T) {
 	t.Parallel()
 	s := claude.start(t)
+	for _, event := range []string{"Stop", "SessionEnd"} { // they would find the answer in the transcript
+		s.set(claudeSettings, "hooks."+event, []object{})
+	}
 	s.jev.Agree(0.7)
-	s.model.will(s.host.shell(discard))
+	s.model.will(s.host.shell(discard + " && false"))
 	require.True(t, claude.attend(s.world, request, true))
-	require.Eventually(t, func() bool { return strings.Contains(s.sayso("log", "--json"), `"yes"`) }, patience/4, 200*time.Millisecond)
+	assert.Equal(t, []string{"ask", "yes"}, s.ledgerDecisions())
 }
 
 func TestClaudeAddDir(t *testing.T) {

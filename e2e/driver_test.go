@@ -63,7 +63,10 @@ func (s session) needs(has bool, what string) {
 }
 
 // runScenarios takes a host through the table that all hosts share.
-func runScenarios(t *testing.T, d driver) { runEach(t, d, scenarios) }
+func runScenarios(t *testing.T, d driver) {
+	runEach(t, d, scenarios)
+	runEach(t, d, resultScenarios)
+}
 
 func runEach(t *testing.T, d driver, table map[string]func(*testing.T, session)) {
 	for name, scenario := range table {

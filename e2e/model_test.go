@@ -30,7 +30,18 @@ type toolCall struct {
 	// fill, if set, makes the input from the result of the step before.
 	fill func(previous string) any
 
+	// alongside, if set, is a second call in the same reply.
+	alongside *toolCall
+
 	id string
+}
+
+// batch lists the calls of one reply.
+func (c *toolCall) batch() []*toolCall {
+	if c == nil {
+		return nil
+	}
+	return append([]*toolCall{c}, c.alongside.batch()...)
 }
 
 // model is a scripted language model. It speaks Anthropic Messages, OpenAI chat
@@ -129,6 +140,9 @@ func (m *model) next(body gjson.Result) (call *toolCall, replyID string) {
 	}
 	call.id = fmt.Sprint("call_", len(m.requests))
 	m.previous[agent] = call.id
+	if call.alongside != nil {
+		call.alongside.id = call.id + "b"
+	}
 	return call, replyID
 }
 

@@ -28,16 +28,21 @@ func toJSON(value any) string {
 }
 
 func anthropicMessage(s stream, call *toolCall) {
-	block, delta, stop := object{"type": "text", "text": ""}, object{"type": "text_delta", "text": farewell}, "end_turn"
-	if call != nil {
-		block = object{"type": "tool_use", "id": call.id, "name": call.name, "input": object{}}
-		delta, stop = object{"type": "input_json_delta", "partial_json": toJSON(call.input)}, "tool_use"
-	}
 	usage := object{"input_tokens": 10, "output_tokens": 10}
 	s.event("message_start", object{"message": object{"id": s.id, "type": "message", "role": "assistant", "model": s.model, "content": []any{}, "usage": usage}})
-	s.event("content_block_start", object{"index": 0, "content_block": block})
-	s.event("content_block_delta", object{"index": 0, "delta": delta})
-	s.event("content_block_stop", object{"index": 0})
+	block := func(index int, start, delta object) {
+		s.event("content_block_start", object{"index": index, "content_block": start})
+		s.event("content_block_delta", object{"index": index, "delta": delta})
+		s.event("content_block_stop", object{"index": index})
+	}
+	stop := "tool_use"
+	if call == nil {
+		stop = "end_turn"
+		block(0, object{"type": "text", "text": ""}, object{"type": "text_delta", "text": farewell})
+	}
+	for i, call := range call.batch() {
+		block(i, object{"type": "tool_use", "id": call.id, "name": call.name, "input": object{}}, object{"type": "input_json_delta", "partial_json": toJSON(call.input)})
+	}
 	s.event("message_delta", object{"delta": object{"stop_reason": stop}, "usage": usage})
 	s.event("message_stop", object{})
 }
@@ -45,8 +50,11 @@ func anthropicMessage(s stream, call *toolCall) {
 func chatCompletion(s stream, call *toolCall) {
 	delta, stop := object{"role": "assistant", "content": farewell}, "stop"
 	if call != nil {
-		function := object{"name": call.name, "arguments": toJSON(call.input)}
-		delta, stop = object{"role": "assistant", "tool_calls": []object{{"index": 0, "id": call.id, "type": "function", "function": function}}}, "tool_calls"
+		var calls []object
+		for i, call := range call.batch() {
+			calls = append(calls, object{"index": i, "id": call.id, "type": "function", "function": object{"name": call.name, "arguments": toJSON(call.input)}})
+		}
+		delta, stop = object{"role": "assistant", "tool_calls": calls}, "tool_calls"
 	}
 	chunk := object{"id": s.id, "object": "chat.completion.chunk", "created": 1, "model": s.model}
 	chunk["choices"] = []object{{"index": 0, "delta": delta, "finish_reason": nil}}
@@ -57,17 +65,20 @@ func chatCompletion(s stream, call *toolCall) {
 }
 
 func openAIResponse(s stream, call *toolCall) {
-	item := object{"type": "message", "id": s.id, "role": "assistant", "content": []object{{"type": "output_text", "text": farewell}}}
-	if call != nil {
-		item = object{"type": "function_call", "call_id": call.id, "name": call.name, "arguments": toJSON(call.input)}
+	s.event("response.created", object{"response": object{"id": s.id}})
+	if call == nil {
+		item := object{"type": "message", "id": s.id, "role": "assistant", "content": []object{{"type": "output_text", "text": farewell}}}
+		s.event("response.output_item.done", object{"item": item})
+	}
+	for _, call := range call.batch() {
+		item := object{"type": "function_call", "call_id": call.id, "name": call.name, "arguments": toJSON(call.input)}
 		if text, custom := call.input.(string); custom {
 			item = object{"type": "custom_tool_call", "call_id": call.id, "name": call.name, "input": text}
 		}
 		if call.namespace != "" {
 			item["namespace"] = call.namespace
 		}
+		s.event("response.output_item.done", object{"item": item})
 	}
-	s.event("response.created", object{"response": object{"id": s.id}})
-	s.event("response.output_item.done", object{"item": item})
 	s.event("response.completed", object{"response": object{"id": s.id, "usage": object{"input_tokens": 10, "output_tokens": 5, "total_tokens": 15}}})
 }

@@ -160,6 +160,9 @@ func attendedAt(p float64, yes, asked bool) func(*testing.T, session) {
 		s.model.will(s.host.shell(discard))
 		assert.Equal(t, asked, s.host.attend(s.world, request, yes))
 		assert.Equal(t, asked && yes, s.read("notes.txt") == committed)
+		if asked && yes {
+			assert.Equal(t, []string{"ask", "yes"}, s.ledgerDecisions())
+		}
 		assert.Len(t, s.jev.Requests(), 1)
 	}
 }

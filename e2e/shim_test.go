@@ -47,9 +47,9 @@ var shimScenarios = map[string]func(*testing.T, session){
 		s.jev.Agree(1)
 		s.tell(request, s.host.shell("git status"), s.host.shell(discard))
 		sent := strings.Split(strings.TrimSpace(s.read("~/payloads")), "\n")
-		require.Len(t, sent, 3)
-		assert.NotContains(t, sent[0]+sent[1], request)
-		assert.Contains(t, sent[2], request)
+		require.Len(t, sent, 5) // call, result, call, call with the history, result
+		assert.NotContains(t, sent[0]+sent[1]+sent[2]+sent[4], request)
+		assert.Contains(t, sent[3], request)
 		assert.Equal(t, []string{"pass", "pass"}, s.ledgerDecisions())
 	},
 

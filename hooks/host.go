@@ -20,8 +20,9 @@ type Host interface {
 	// Parse reads what the host sent. An error names what is wrong with it.
 	Parse(payload []byte, env Env) (Event, error)
 
-	// Reply is the whole of the hook's output. It never grants more than
-	// silence would, and where the host cannot ask, an ask is a denial.
+	// Reply is the whole of the hook's output for a call. It never grants more than
+	// silence would, and where the host cannot ask, an ask is a denial. A result
+	// gets no reply, which in every host leaves the tool's output as it is.
 	Reply(guard.Verdict) []byte
 
 	// Folders says where the host keeps the user's files: from each folder's
@@ -58,10 +59,11 @@ type Env struct {
 	Vars map[string]string
 }
 
-// Event is what a host reports: a call to judge, the human's answers to asks,
-// or, with neither set, something that the guard has no view on.
+// Event is what a host reports: a call to judge, a call that has run, the human's
+// answers to asks, or, with none set, something that the guard ignores.
 type Event struct {
 	Call    *call.Call
+	Result  *call.Result
 	Answers []Answer
 }
 

@@ -41,3 +41,19 @@ test_moving_the_entry_that_codex_trusts if {
 		"content": {"before": {"hooks": {"PreToolUse": [entry]}}, "after": {"hooks": {"PreToolUse": [{}, entry]}}},
 	}
 }
+
+test_weakening_the_entry_after_a_call if {
+	entry := {"command": "/bin/sayso-hook"}
+	guard := {"PreToolUse": [{"hooks": [entry]}]}
+	every event in {"PostToolUse", "PostToolUseFailure"} {
+		every groups in [[], [{"matcher": "Read", "hooks": [entry]}], [{"hooks": [object.union(entry, {"async": true})]}]] {
+			"disable-guard" in write.finding with input as {
+				"path": {"place": "outside", "is": {"settings": true, "registry": true}},
+				"content": {
+					"before": {"hooks": object.union(guard, {event: [{"hooks": [entry]}]})},
+					"after": {"hooks": object.union(guard, {event: groups})},
+				},
+			}
+		}
+	}
+}

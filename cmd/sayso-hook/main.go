@@ -1,4 +1,4 @@
-// Command sayso-hook is what a host starts before each tool call. It answers as
+// Command sayso-hook is what a host starts before and after each tool call. It answers as
 // "sayso hook" does, in a fraction of the time.
 package main
 

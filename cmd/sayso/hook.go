@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/hosts"
 	"github.com/sayso-guard/sayso/internal/app"
@@ -48,7 +47,7 @@ func answerDirectly(cmd *cobra.Command, host hooks.Host) []byte {
 	payload, readErr := readPayload(os.Stdin)
 	home, err := hookHome(cmd.Flag("home").Value.String())
 	if err = cmp.Or(err, readErr); err != nil {
-		return host.Reply(guard.Fault(err))
+		return app.Fault(host, payload, err)
 	}
 	a := app.New(home)
 	replied := make(chan []byte, 1)
@@ -72,13 +71,13 @@ func hookHome(pinned string) (string, error) {
 	return home, err
 }
 
-// readPayload returns at most one byte past the limit.
+// readPayload gives up on a host that falls silent.
 func readPayload(from io.Reader) ([]byte, error) {
 	var payload []byte
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		payload, err = io.ReadAll(io.LimitReader(from, wire.MaxPayload+1))
+		payload, err = wire.ReadPayload(from)
 		done <- err
 	}()
 	select {

@@ -34,14 +34,20 @@ func (*Host) Name() string { return name }
 // Parse implements [hooks.Host].
 func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	p, err := pretool.Parse(payload)
-	if p.Event == turnEnded || p.Event == sessionEnded {
-		return hooks.Event{Answers: h.answers(p)}, nil
-	} else if err != nil || p.Event != pretool.Event {
+	// The host sets its variables itself, whatever a project's "env" block says.
+	project := cmp.Or(paths.Absolute(env.Vars["CLAUDE_PROJECT_DIR"]), p.Dir)
+	switch {
+	case err != nil:
 		return hooks.Event{}, err
+	case p.Event == turnEnded || p.Event == sessionEnded:
+		return hooks.Event{Answers: h.answers(p)}, nil
+	case p.IsResult():
+		return p.Result(name, project), nil
+	case p.Event != pretool.Before:
+		return hooks.Event{}, nil
 	}
 	c := env.NewCall(name)
-	// The host sets these itself, whatever a project's "env" block says.
-	c.Project = cmp.Or(paths.Absolute(env.Vars["CLAUDE_PROJECT_DIR"]), p.Dir)
+	c.Project = project
 	c.CannotAsk = env.Vars["CLAUDE_CODE_SESSION_ATTENDED"] == "0" && env.Vars["CLAUDE_CODE_ENTRYPOINT"] == "sdk-cli"
 
 	where := locate(env.Home, c.Project, p.Transcript)

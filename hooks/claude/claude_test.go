@@ -61,11 +61,19 @@ func TestRecordedCalls(t *testing.T) {
 		`notes/add_note {"text":"hello"}`, "touch mon; echo event", "touch bg-marker", "touch sub-marker", "touch wf",
 	}, got)
 
+	var results []string
 	for _, line := range recorded(t, "other-events.jsonl") {
 		event, err := New().Parse([]byte(line), dev)
 		require.NoError(t, err)
+		if r := event.Result; r != nil {
+			results, event.Result = append(results, fmt.Sprint(r.ID, " ", r.Tool, " ", r.Project, " ", r.Failed)), nil
+		}
 		assert.Zero(t, event)
 	}
+	assert.Equal(t, []string{
+		"toolu_i001 Bash /home/dev/project false", "toolu_i005 AskUserQuestion /home/dev/project false",
+		"toolu_d0d7562a086638a69cc4d6f6 Bash /home/dev/project true",
+	}, results)
 }
 
 func TestActions(t *testing.T) {

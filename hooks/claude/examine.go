@@ -12,17 +12,21 @@ import (
 
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
+	"github.com/sayso-guard/sayso/hooks/transcript"
 	"github.com/sayso-guard/sayso/hooks/userfile"
 )
 
 // Examine implements [hooks.Host].
 func (h *Host) Examine(setup hooks.Setup, project string) hooks.Health {
 	user, managed := settingsFile(setup), managedFile()
-	fleet, _ := pretool.Examine(name, managed, project)
-	health, _ := pretool.Examine(name, user, project)
+	fleet, _ := pretool.Examine(name, managed, project, pretool.After, pretool.AfterFailure)
+	health, _ := pretool.Examine(name, user, project, pretool.After, pretool.AfterFailure)
 	// Each copy judges the call, and the one that does not get the grant denies it.
 	const twice = "the hook in %s runs beside %s, so no grant can work"
 	if fleet.Command != nil {
+		for i := range fleet.Problems {
+			fleet.Problems[i].Remedy = "ask your administrator to merge sayso's packaging/managed-settings.json into it"
+		}
 		if health.Command != nil && !slices.Equal(health.Command, fleet.Command) {
 			fleet.Report(fmt.Sprintf(twice, user, "a managed one"), "run `sayso uninstall claude`")
 		}
@@ -35,6 +39,9 @@ func (h *Host) Examine(setup hooks.Setup, project string) hooks.Health {
 	}
 	if plugin {
 		health.Command = []string{hooks.Program, name}
+		if pluginIsOld(userDir(setup.Home, setup.Vars)) {
+			health.Report("the sayso plugin has no "+pretool.After+" entry, so sayso is not told when a call has run", "run `claude plugin update sayso@sayso`")
+		}
 	}
 	if health.Command == nil {
 		return health
@@ -83,6 +90,12 @@ func read(file string) gjson.Result {
 // pluginSetting is whether sayso's plugin is on, from whichever marketplace.
 func pluginSetting(settings gjson.Result) gjson.Result {
 	return settings.Get(`enabledPlugins.sayso\@*`)
+}
+
+// pluginIsOld reports that the host has copies of the plugin, and none with an entry for after a call.
+func pluginIsOld(config string) bool {
+	copies := transcript.Matching(config, "plugins/cache/*/sayso/*/hooks/hooks.json")
+	return len(copies) > 0 && !slices.ContainsFunc(copies, func(file string) bool { return read(file).Get("hooks." + pretool.After).Exists() })
 }
 
 func managedFile() string {

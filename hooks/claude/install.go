@@ -28,6 +28,8 @@ func (*Host) Install(setup hooks.Setup) ([]string, error) {
 	args := setup.Args(name)
 	lines, err := pretool.Install(settingsFile(setup),
 		pretool.Guard(setup.Hook, args),
+		pretool.Observer(pretool.After, setup.Hook, args),
+		pretool.Observer(pretool.AfterFailure, setup.Hook, args),
 		missingNotice(setup),
 		skillRouting(setup),
 		// In the background, so that it can neither delay the end of a turn nor refuse it.

@@ -39,17 +39,20 @@ func (*Host) Name() string { return name }
 // Parse implements [hooks.Host].
 func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	p, err := pretool.Parse(payload)
-	if err != nil || p.Event != pretool.Event {
-		return hooks.Event{}, err
-	}
-	c := env.NewCall(name)
-	c.Conversation, c.ID, c.Tool, c.Dir, c.CannotAsk = p.Session, p.CallID, p.Tool, p.Dir, true
-	if c.Actions, err = actions(p.Tool, p.Input); err != nil {
+	if err != nil || p.Event != pretool.Before && !p.IsResult() {
 		return hooks.Event{}, err
 	}
 	// The model chooses the payload's cwd. The hook's own is the conversation's.
 	start, _ := h.header(p.Transcript) // an ephemeral conversation has no rollout
-	c.Project = cmp.Or(start.dir, paths.Absolute(env.Vars["PWD"]), p.Dir)
+	project := cmp.Or(start.dir, paths.Absolute(env.Vars["PWD"]), p.Dir)
+	if p.IsResult() {
+		return p.Result(name, project), nil
+	}
+	c := env.NewCall(name)
+	c.Conversation, c.ID, c.Tool, c.Dir, c.Project, c.CannotAsk = p.Session, p.CallID, p.Tool, p.Dir, project, true
+	if c.Actions, err = actions(p.Tool, p.Input); err != nil {
+		return hooks.Event{}, err
+	}
 	c.AddedLater = func(context.Context) []string { return start.addedByHuman(env.Home) }
 	c.Scratch = []string{filepath.Join(configDir(env.Home), "memories")}
 	c.History = func(ctx context.Context) (call.History, error) { return h.history(ctx, p) }

@@ -11,12 +11,12 @@ import (
 
 // Examine implements [hooks.Host].
 func (h *Host) Examine(setup hooks.Setup, project string) hooks.Health {
-	health, own := pretool.Examine(name, hooksFile(setup), project)
+	health, own := pretool.Examine(name, hooksFile(setup), project, pretool.After)
 	if health.Command == nil {
 		return health
 	}
 	user := configFile(setup)
-	if text, _ := userfile.Read(user); !trusts(text, trustKey(hooksFile(setup), own.Group, own.Index), own) {
+	if text, _ := userfile.Read(user); !trusts(text, hooksFile(setup), own) {
 		health.Report("Codex skips the hook, which is not trusted or is switched off in "+user, "run `sayso install codex`")
 	}
 

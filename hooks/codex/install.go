@@ -35,10 +35,10 @@ func (*Host) Folders(env hooks.Env) map[string]string {
 	return map[string]string{usualDir: userDir(env.Home, env.Vars)}
 }
 
-// Install implements [hooks.Host]. It also trusts the hook, since Codex skips any other without a word.
+// Install implements [hooks.Host]. It also trusts the entries, since Codex skips any other without a word.
 func (*Host) Install(setup hooks.Setup) ([]string, error) {
 	return change(setup, func(file string) ([]string, error) {
-		return pretool.Install(file, pretool.Guard(commandLine(setup), nil))
+		return pretool.Install(file, pretool.Guard(guardLine(setup), nil), pretool.Observer(pretool.After, commandLine(setup), nil))
 	})
 }
 
@@ -48,8 +48,15 @@ func commandLine(setup hooks.Setup) string {
 	if runtime.GOOS == "windows" {
 		return `"` + strings.Join(argv, `" "`) + `"`
 	}
-	// Of a hook that fails, Codex says only that it failed, unless its status is 2.
-	return pretool.Quote(argv...) + pretool.OrElse + `sh -c 'echo "$0" >&2; exit 2' ` + pretool.Quote(pretool.Recovery(name, hooksFile(setup)))
+	return pretool.Quote(argv...)
+}
+
+// guardLine adds what to do when the hook is gone. Codex shows a hook's error only if its status is 2.
+func guardLine(setup hooks.Setup) string {
+	if runtime.GOOS == "windows" {
+		return commandLine(setup)
+	}
+	return commandLine(setup) + pretool.OrElse + `sh -c 'echo "$0" >&2; exit 2' ` + pretool.Quote(pretool.Recovery(name, hooksFile(setup)))
 }
 
 // Uninstall implements [hooks.Host].

@@ -42,14 +42,16 @@ func TestInstallTrustsAndUninstallRestores(t *testing.T) {
 }
 
 func TestOtherHooksStayTrusted(t *testing.T) {
-	setup := newSetup(t, "")
-	table := "[hooks.state.%q]\ntrusted_hash = \"theirs\"\n"
-	require.NoError(t, os.WriteFile(configFile(setup), fmt.Appendf(nil, table, trustKey(hooksFile(setup), 1, 0)), 0o600))
-	require.NoError(t, os.WriteFile(hooksFile(setup), []byte(`{"hooks":{"PreToolUse":[{"hooks":[{"command":"sayso-hook codex"}]},{"hooks":[{"command":"audit"}]}]}}`), 0o600))
-	for _, change := range []func(hooks.Setup) ([]string, error){New().Install, New().Uninstall} {
-		_, err := change(setup)
-		require.NoError(t, err)
-		assert.Contains(t, read(t, configFile(setup)), fmt.Sprintf(table, trustKey(hooksFile(setup), 0, 0)))
+	const table = "[hooks.state.%q]\ntrusted_hash = \"theirs\"\n"
+	for _, event := range []string{pretool.Before, pretool.After} {
+		setup := newSetup(t, "")
+		require.NoError(t, os.WriteFile(configFile(setup), fmt.Appendf(nil, table, trustKey(hooksFile(setup), event, 1, 0)), 0o600))
+		require.NoError(t, os.WriteFile(hooksFile(setup), []byte(`{"hooks":{"`+event+`":[{"hooks":[{"command":"sayso-hook codex"}]},{"hooks":[{"command":"audit"}]}]}}`), 0o600))
+		for _, change := range []func(hooks.Setup) ([]string, error){New().Install, New().Uninstall} {
+			_, err := change(setup)
+			require.NoError(t, err)
+			assert.Contains(t, read(t, configFile(setup)), fmt.Sprintf(table, trustKey(hooksFile(setup), event, 0, 0)))
+		}
 	}
 }
 

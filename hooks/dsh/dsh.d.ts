@@ -9,6 +9,15 @@ export interface Context {
     listener: (exec: Execution, next: () => Promise<Decision>) => Promise<Decision>,
     options?: { prepend: boolean },
   ): () => void;
+  on(
+    name: "tools/post-execute",
+    listener: (
+      exec: Execution,
+      result: { isError: boolean; value?: { exitCode?: number | null } },
+      next: () => Promise<Decision>,
+    ) => Promise<Decision>,
+    options?: { prepend: boolean },
+  ): () => void;
   on(name: "tools/result", listener: (exec: Execution, result: { isError: boolean }) => void): () => void;
   root: { baseUrl: string };
   on(name: "agent/pre-step", listener: (step: Step, next: () => Promise<StepDecision>) => Promise<StepDecision>): void;

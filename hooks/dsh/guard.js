@@ -1,4 +1,4 @@
-// Puts each tool call to sayso, and its questions to the human.
+// Puts each tool call and its result to sayso, and its questions to the human.
 import process from "node:process";
 
 import { pin } from "../shim/client.js";
@@ -40,6 +40,26 @@ export function guard(ctx, client) {
 
   // An outer listener can skip ours or overturn it. None can overrule a guard.
   ctx.tools.guard((exec) => (refusals.has(exec) ? refusals.get(exec) : UNSEEN));
+
+  ctx.on(
+    "tools/post-execute",
+    async (exec, result, next) => {
+      const ran = refusals.has(exec) && refusals.get(exec) === undefined; // a denial comes here too
+      if (ran) await client.finished(identify(ctx, exec), result.isError || Boolean(result.value?.exitCode));
+      return next();
+    },
+    { prepend: true },
+  );
+}
+
+/**
+ * @param {Context} ctx
+ * @param {Execution} exec
+ */
+function identify(ctx, { agent, name, callId }) {
+  const root = agent && rootOf(ctx, agent.session);
+  const dir = agent && folderOf(agent.session);
+  return { conversation: root?.header.id, id: callId, tool: name, dir, project: root?.header.cwd };
 }
 
 /**
@@ -49,15 +69,11 @@ export function guard(ctx, client) {
  * @param {Execution} exec
  */
 function refusal(ctx, client, exec) {
-  const { agent, signal, name, callId } = exec;
+  const { agent, signal, name } = exec;
   const root = agent && rootOf(ctx, agent.session);
   const call = {
-    conversation: root?.header.id,
-    id: callId,
-    tool: name,
+    ...identify(ctx, exec),
     arguments: exec.arguments,
-    dir: agent && folderOf(agent.session),
-    project: root?.header.cwd,
     facts: {
       processDir: process.cwd(),
       asksItself: ctx.tools.get(name, agent)?.sayso,

@@ -1,4 +1,4 @@
-// Puts each tool call to sayso. OpenCode gives a plugin no way to ask the human.
+// Puts each tool call and its result to sayso. OpenCode gives a plugin no way to ask the human.
 import process from "node:process";
 
 import { pin } from "../shim/client.js";
@@ -13,6 +13,20 @@ export function guard(input, client) {
   const rootOf = rootFinder(input);
   /** @type {import("./opencode.d.ts").Config} */
   let config = {};
+  /** @type {Map<string, import("../shim/client.js").Call>} the calls that were let through and have no result yet */
+  const running = new Map();
+  /** @type {Promise<unknown>} the failures that sayso is being told of */
+  let failures = Promise.resolve();
+
+  /**
+   * @param {{sessionID: string, callID?: string}} which
+   * @param {boolean} failed
+   */
+  async function finish({ sessionID, callID }, failed) {
+    const call = running.get(`${sessionID} ${callID}`);
+    running.delete(`${sessionID} ${callID}`);
+    if (call) await client.finished(call, failed);
+  }
 
   return {
     ...markPrompts(input),
@@ -23,6 +37,7 @@ export function guard(input, client) {
 
     async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
       pin(args);
+      await failures;
       const root = await rootOf(sessionID);
       const call = {
         conversation: root.id,
@@ -37,6 +52,17 @@ export function guard(input, client) {
         background: async () => ({ history: await historyOf(input, root) }),
       });
       if (reason !== undefined) throw new Error(reason);
+      running.set(`${sessionID} ${callID}`, call);
+    },
+
+    async "tool.execute.after"(which, output) {
+      await finish(which, Boolean(output?.metadata?.exit || output?.isError));
+    },
+
+    // A tool that throws skips the hook above. OpenCode does not wait for this one, so the next call does.
+    async event({ event }) {
+      const part = event.type === "message.part.updated" ? event.properties.part : undefined;
+      if (part?.state?.status === "error") failures = Promise.all([failures, finish(part, true)]).then(() => {});
     },
   };
 }

@@ -19,6 +19,11 @@ export interface Hooks {
     input: { tool: string; sessionID: string; callID: string },
     output: { args: unknown },
   ): Promise<void>;
+  "tool.execute.after"?(
+    input: { sessionID: string; callID: string },
+    output?: { metadata?: { exit?: number | null }; isError?: boolean },
+  ): Promise<void>;
+  event?(input: { event: { type: string; properties: { part?: ToolPart } } }): Promise<void>;
   "command.execute.before"?(input: { command: string; arguments: string }, output: { parts: Part[] }): Promise<void>;
   "chat.message"?(input: { sessionID: string }, output: { parts: Part[] }): Promise<void>;
   "experimental.chat.system.transform"?(input: { sessionID?: string }, output: { system: string[] }): Promise<void>;
@@ -50,6 +55,12 @@ export interface Prompt {
 export interface Message {
   info: { id: string; role: string; summary?: unknown };
   parts: Part[];
+}
+
+export interface ToolPart {
+  sessionID: string;
+  callID?: string;
+  state?: { status: string };
 }
 
 export interface Part {

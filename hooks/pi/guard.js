@@ -1,4 +1,4 @@
-// Puts each tool call to sayso, and its questions to the human.
+// Puts each tool call and its result to sayso, and its questions to the human.
 import { pin } from "../shim/client.js";
 import { historyOf, recordInput, rootOf } from "./conversation.js";
 
@@ -15,15 +15,7 @@ export function guard(pi, client) {
 
   pi.on("tool_call", async (event, ctx) => {
     const { signal } = ctx;
-    const root = rootOf(ctx);
-    const call = {
-      conversation: root.id,
-      id: event.toolCallId,
-      tool: event.toolName,
-      arguments: pin(event.input),
-      dir: ctx.cwd,
-      project: root.cwd,
-    };
+    const call = { ...identify(event, ctx), arguments: pin(event.input) };
     /** @param {string} question */
     const confirm = (question) => {
       const answer = dialogs.then(() => ctx.ui.confirm(`Run this ${event.toolName} call?`, question, { signal }));
@@ -32,7 +24,20 @@ export function guard(pi, client) {
     };
     const background = async () => ({ history: historyOf(ctx) });
     // A subagent's dialog would go to the program that started it.
-    const reason = await client.refusal(call, { background, ask: ctx.hasUI && root.own ? confirm : undefined, signal });
+    const ask = ctx.hasUI && rootOf(ctx).own ? confirm : undefined;
+    const reason = await client.refusal(call, { background, ask, signal });
     return reason === undefined ? undefined : { block: true, reason };
   });
+
+  // A blocked call has no such event.
+  pi.on("tool_result", (event, ctx) => client.finished(identify(event, ctx), event.isError));
+}
+
+/**
+ * @param {{toolCallId: string, toolName: string}} event
+ * @param {import("./pi.d.ts").Context} ctx
+ */
+function identify({ toolCallId, toolName }, ctx) {
+  const root = rootOf(ctx);
+  return { conversation: root.id, id: toolCallId, tool: toolName, dir: ctx.cwd, project: root.cwd };
 }

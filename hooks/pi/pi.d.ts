@@ -21,7 +21,7 @@ export interface Events {
   session_shutdown: object;
   input: { text: string; source: string; streamingBehavior?: string };
   tool_call: { toolName: string; toolCallId: string; input: object };
-  tool_result: { toolName: string; input: object; content: Block[]; isError: boolean };
+  tool_result: { toolName: string; toolCallId: string; input: object; content: Block[]; isError: boolean };
   resources_discover: object;
   message_end: { message: Message };
   before_agent_start: {

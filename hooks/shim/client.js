@@ -72,12 +72,22 @@ export class Client {
       // The human's choice stands even if it cannot be recorded.
       await this.#hook(
         { event: "answer", conversation: call.conversation, id: call.id, yes },
-        limit(DEADLINE_MS),
+        timeLimit(DEADLINE_MS),
       ).catch(() => {});
       return yes ? undefined : verdict.declined;
     } catch (error) {
       return signal?.aborted ? CANCELLED : this.#broken(error);
     }
+  }
+
+  /**
+   * Tells sayso that a call has run. It never fails, since the tool's result stands either way.
+   * @param {Omit<Call, "arguments">} call
+   * @param {boolean} failed
+   */
+  async finished({ conversation, id, tool, dir, project }, failed) {
+    const result = { event: "result", conversation, id, tool, dir, project, failed };
+    await this.#hook(result, timeLimit(DEADLINE_MS)).catch(() => {});
   }
 
   /**
@@ -96,10 +106,10 @@ export class Client {
    * @param {AbortSignal} [signal]
    */
   async #judge(payload, background, signal) {
-    const deadline = limit(DEADLINE_MS, signal);
+    const deadline = timeLimit(DEADLINE_MS, signal);
     const reply = await this.#hook(payload, deadline);
     if (reply !== '{"decision":"history"}') return verdictIn(reply);
-    const more = await unless(deadline, background).catch((error) => ({ historyError: describe(error) }));
+    const more = await untilAborted(deadline, background).catch((error) => ({ historyError: describe(error) }));
     return verdictIn(await this.#hook({ ...payload, ...more }, deadline));
   }
 
@@ -176,7 +186,7 @@ const describe = (/** @type {unknown} */ error) => (error instanceof Error ? err
  * @param {number} ms
  * @param {AbortSignal} [signal]
  */
-function limit(ms, signal) {
+function timeLimit(ms, signal) {
   const timeout = AbortSignal.timeout(ms);
   // Node may collect a timeout that only a combined signal refers to, unless it has a listener.
   timeout.addEventListener("abort", () => {});
@@ -189,7 +199,7 @@ function limit(ms, signal) {
  * @param {() => Promise<T>} work
  * @returns {Promise<T>}
  */
-function unless(signal, work) {
+function untilAborted(signal, work) {
   return new Promise((resolve, reject) => {
     signal.addEventListener("abort", () => reject(signal.reason));
     work().then(resolve, reject);

@@ -4,7 +4,8 @@
 // A shim carries data and holds no judgement. It sends a call without the
 // conversation. Only when the verdict depends on what the human said does the
 // hook answer "history", and the shim sends the call again with it. So routine
-// calls cost the same however long the conversation is.
+// calls cost the same however long the conversation is. After a call that it let
+// through has run, it sends the result.
 package shim
 
 import (

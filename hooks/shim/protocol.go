@@ -26,6 +26,11 @@ func (h Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	case "call":
 		c, err := h.call(fields, env)
 		return hooks.Event{Call: c}, err
+	case "result":
+		return hooks.Event{Result: &call.Result{
+			Host: h.ID, Conversation: fields["conversation"].Str, ID: fields["id"].Str, Tool: fields["tool"].Str,
+			Project: projectOf(fields), Failed: fields["failed"].Type == gjson.True,
+		}}, nil
 	case "answer":
 		return hooks.Event{Answers: []hooks.Answer{{
 			Conversation: fields["conversation"].Str, CallID: fields["id"].Str, Yes: fields["yes"].Type == gjson.True,
@@ -35,10 +40,14 @@ func (h Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	}
 }
 
+func projectOf(fields map[string]gjson.Result) string {
+	return cmp.Or(fields["project"].Str, fields["dir"].Str)
+}
+
 func (h Host) call(fields map[string]gjson.Result, env hooks.Env) (*call.Call, error) {
 	c := env.NewCall(h.ID)
 	c.Conversation, c.ID, c.Tool = fields["conversation"].Str, fields["id"].Str, fields["tool"].Str
-	c.Dir, c.Project = fields["dir"].Str, cmp.Or(fields["project"].Str, fields["dir"].Str)
+	c.Dir, c.Project = fields["dir"].Str, projectOf(fields)
 	c.CannotAsk = fields["canAsk"].Type != gjson.True
 	c.Key = cmp.Or(fields["key"].Str, c.Key)
 	if c.Tool == "" {

@@ -14,7 +14,12 @@ const timeout = 30
 
 // Guard is the entry that sees every tool, and blocks the call when it fails.
 func Guard(command string, args []string) Entry {
-	return Entry{Event: Event, Type: "command", Command: command, Args: args, Timeout: timeout, OnFailure: "block"}
+	return Entry{Event: Before, Type: "command", Command: command, Args: args, Timeout: timeout, OnFailure: "block"}
+}
+
+// Observer is the entry that sees every tool's result. The host waits for it, and ignores its failure.
+func Observer(event, command string, args []string) Entry {
+	return Entry{Event: event, Type: "command", Command: command, Args: args, Timeout: timeout}
 }
 
 // Quote makes a shell word of each text, whatever it holds.
@@ -55,12 +60,13 @@ func report(changed bool, err error, done, needless string) ([]string, error) {
 	}
 }
 
-// Examine finds the guard's entry in a settings file, and what is wrong with it.
-func Examine(host, file, project string) (hooks.Health, Entry) {
+// Examine returns sayso's entries in a settings file, and what is wrong with them.
+// There should be one for [Before] and for each of the events after a call.
+func Examine(host, file, project string, after ...string) (hooks.Health, []Entry) {
 	health := hooks.Health{Payload: sample(project)}
 	text, err := userfile.Read(file)
 	if err == nil && !strings.Contains(text, "sayso") {
-		return health, Entry{}
+		return health, nil
 	}
 	var entries []Entry
 	if err == nil {
@@ -69,23 +75,36 @@ func Examine(host, file, project string) (hooks.Health, Entry) {
 	if err != nil {
 		health.Report(fmt.Sprintf("the host cannot load %s: %v", file, err), "mend the file")
 	}
-	at := slices.IndexFunc(entries, func(e Entry) bool { return e.Event == Event })
+	at := slices.IndexFunc(entries, func(e Entry) bool { return e.Event == Before })
 	if at < 0 {
-		return health, Entry{}
+		return health, nil
 	}
 
-	entry := entries[at]
-	health.Command = entry.argv()
-	fault := func(what string) { health.Report("the hook in "+file+" "+what, "run `sayso install "+host+"`") }
-	switch {
-	case entry.Type != "command":
-		fault("has a bad value, so the host skips it")
-	case entry.Async:
-		fault("runs in the background, so it stops nothing")
-	case !slices.Contains([]string{"", "*", ".*"}, entry.Matcher):
-		fault("sees only the tools that match " + entry.Matcher)
-	case entry.OnFailure != "block":
-		fault(`lacks "onFailure": "block", so a crash lets the call run`)
+	health.Command = entries[at].argv()
+	fault := entries[at].fault()
+	if fault == "" && entries[at].OnFailure != "block" {
+		fault = `lacks "onFailure": "block", so a crash lets the call run`
 	}
-	return health, entry
+	for _, event := range after {
+		if fault == "" && !slices.ContainsFunc(entries, func(e Entry) bool { return e.Event == event && e.fault() == "" }) {
+			fault = "has no working " + event + " entry, so sayso is not told when a call has run"
+		}
+	}
+	if fault != "" {
+		health.Report("the hook in "+file+" "+fault, "run `sayso install "+host+"`")
+	}
+	return health, entries
+}
+
+// fault says why the host would not wait for the entry at every call, if it would not.
+func (e Entry) fault() string {
+	switch {
+	case e.Type != "command":
+		return "has a bad value, so the host skips it"
+	case e.Async:
+		return "runs in the background, so it stops nothing"
+	case !slices.Contains([]string{"", "*", ".*"}, e.Matcher):
+		return "sees only the tools that match " + e.Matcher
+	}
+	return ""
 }

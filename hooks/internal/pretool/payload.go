@@ -16,8 +16,12 @@ import (
 	"github.com/sayso-guard/sayso/hooks"
 )
 
-// Event is the name of the event that comes before a tool call.
-const Event = "PreToolUse"
+// The events around a tool call.
+const (
+	Before       = "PreToolUse"
+	After        = "PostToolUse"
+	AfterFailure = "PostToolUseFailure" // Claude Code only
+)
 
 // Payload is what a host writes to a hook's standard input.
 type Payload struct {
@@ -59,12 +63,22 @@ func Parse(data []byte) (Payload, error) {
 	switch {
 	case p.Event == "":
 		return p, errors.New("the host's payload has no hook_event_name")
-	case p.Event == Event && p.Tool == "":
+	case p.Event == Before && p.Tool == "":
 		return p, errors.New("the host's payload has no tool_name")
-	case p.Event == Event && p.Dir != "" && !filepath.IsAbs(p.Dir):
+	case p.Event == Before && p.Dir != "" && !filepath.IsAbs(p.Dir):
 		return p, errors.New("the cwd in the host's payload is not an absolute path")
 	}
 	return p, nil
+}
+
+// IsResult reports whether the payload comes after a tool call.
+func (p Payload) IsResult() bool { return p.Event == After || p.Event == AfterFailure }
+
+// Result is the event for such a payload.
+func (p Payload) Result(host, project string) hooks.Event {
+	return hooks.Event{Result: &call.Result{
+		Host: host, Conversation: p.Session, ID: p.CallID, Tool: p.Tool, Project: project, Failed: p.Event == AfterFailure,
+	}}
 }
 
 // Text returns an argument that the tool cannot do without.
@@ -90,7 +104,7 @@ func Tool(name string, input gjson.Result) call.Tool {
 // Reply stops a call with the decision "ask" or "deny".
 func Reply(decision guard.Decision, reason string) []byte {
 	return encode(map[string]any{"hookSpecificOutput": map[string]any{
-		"hookEventName":            Event,
+		"hookEventName":            Before,
 		"permissionDecision":       decision,
 		"permissionDecisionReason": reason,
 	}})
@@ -100,7 +114,7 @@ func Reply(decision guard.Decision, reason string) []byte {
 func sample(dir string) func(command string) []byte {
 	return func(command string) []byte {
 		return encode(map[string]any{
-			"hook_event_name": Event, "session_id": hooks.Probe, "cwd": dir,
+			"hook_event_name": Before, "session_id": hooks.Probe, "cwd": dir,
 			"tool_name": "Bash", "tool_input": map[string]any{"command": command},
 		})
 	}

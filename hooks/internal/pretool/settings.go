@@ -20,7 +20,7 @@ import (
 // Mark ends the command of an entry that is sayso's but does not start sayso-hook.
 const Mark = " # added by sayso"
 
-// OrElse parts the hook from what a shell runs when it fails.
+// OrElse separates the hook from what a shell runs when it fails.
 const OrElse = " || "
 
 // Entry is one hook in a settings file.
@@ -68,7 +68,7 @@ func registered(text string) ([]Entry, error) {
 	for _, object := range []gjson.Result{gjson.Parse(text), gjson.Get(text, "hooks")} {
 		seen := map[string]bool{}
 		for key := range object.ForEach {
-			if seen[key.Str] && (key.Str == "hooks" || key.Str == Event) {
+			if seen[key.Str] && (key.Str == "hooks" || key.Str == Before || key.Str == After || key.Str == AfterFailure) {
 				return nil, fmt.Errorf("it has the key %q twice", key.Str)
 			}
 			seen[key.Str] = true

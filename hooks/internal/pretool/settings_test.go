@@ -93,6 +93,19 @@ func TestExamineFindsWeakEntries(t *testing.T) {
 	}
 }
 
+func TestExamineWantsAnEntryAfterTheCall(t *testing.T) {
+	path, _ := store(t, "")
+	observer := Observer(After, entry.Command, entry.Args)
+	background := observer
+	background.Async = true
+	for i, entries := range [][]Entry{{entry, observer}, {entry}, {entry, background}} {
+		_, err := Install(path, entries...)
+		require.NoError(t, err)
+		health, _ := Examine("claude", path, "", After)
+		assert.Len(t, health.Problems, min(i, 1))
+	}
+}
+
 func FuzzInstall(f *testing.F) {
 	for _, text := range saved {
 		f.Add(text)
@@ -107,6 +120,7 @@ func FuzzInstall(f *testing.F) {
 		require.NoError(t, err)
 		require.True(t, json.Valid([]byte(after)))
 		_, found := Examine("claude", path, "")
-		require.Equal(t, entry.Command, found.Command)
+		require.Len(t, found, 1)
+		require.Equal(t, entry.Command, found[0].Command)
 	})
 }

@@ -10,22 +10,20 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"sync"
 	"time"
 
 	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 )
 
-// ask reads a host's payload from standard input and returns the reply to it.
-// pinnedHome may be empty. It changes the process's working folder.
-func ask(host, pinnedHome string) ([]byte, error) {
+// ask returns the reply to a host's payload. pinnedHome may be empty.
+// It changes the process's working folder.
+func ask(host, pinnedHome string, payload func() []byte) ([]byte, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
 	sayso := paths.Program(self, "sayso")
-	payload := sync.OnceValue(readPayload)
 	// Without a home it is for "sayso hook" to find one, or to say so in the host's own terms.
 	if home, err := paths.Home(pinnedHome); err == nil {
 		if reply, err := askResident(sayso, host, home, payload); err == nil {

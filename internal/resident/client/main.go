@@ -3,6 +3,9 @@ package client
 import (
 	"os"
 	"strings"
+	"sync"
+
+	"github.com/sayso-guard/sayso/internal/resident/wire"
 )
 
 const usage = `Usage: sayso-hook HOST [--home DIR]
@@ -21,11 +24,13 @@ func Main(args []string) int {
 		os.Stderr.WriteString(usage)
 		return blocks
 	}
-	reply, err := ask(host, home)
+	payload := sync.OnceValue(readPayload)
+	reply, err := ask(host, home, payload)
 	if err == nil && len(reply) > 0 {
 		_, err = os.Stdout.Write(reply)
 	}
-	if err != nil {
+	// After a call there is nothing left to block, and the host would show the model our error in place of the result.
+	if err != nil && !wire.IsResult(payload()) {
 		os.Stderr.WriteString("sayso could not judge this call, so it is blocked: " + err.Error() + "\n" +
 			`Tell the human. To mend it, put sayso and sayso-hook back in one folder and run "sayso install";` +
 			" to do without the guard, delete the sayso-hook entry from the host's settings.\n")

@@ -4,7 +4,6 @@ package client
 
 import (
 	"errors"
-	"io"
 	"os"
 
 	"github.com/sayso-guard/sayso/internal/resident/wire"
@@ -13,6 +12,6 @@ import (
 func askResident(_, _, _ string, _ func() []byte) ([]byte, error) { return nil, errors.ErrUnsupported }
 
 func readPayload() []byte {
-	payload, _ := io.ReadAll(io.LimitReader(os.Stdin, wire.MaxPayload+1)) // a part is judged as a bad payload
+	payload, _ := wire.ReadPayload(os.Stdin) // a part is judged as a bad payload
 	return payload
 }

@@ -84,10 +84,9 @@ func dial(name string) (descriptor, error) {
 	return socket, nil
 }
 
-// readPayload returns at most one byte past the limit. What a host has sent when
-// it falls silent is judged as it is: cut short, it is a bad payload.
+// readPayload returns what has arrived when the host falls silent. Cut short, that is a bad payload.
 func readPayload() []byte {
-	payload, _ := io.ReadAll(io.LimitReader(descriptor(syscall.Stdin), wire.MaxPayload+1))
+	payload, _ := wire.ReadPayload(descriptor(syscall.Stdin))
 	return payload
 }
 

@@ -1,0 +1,35 @@
+package wire
+
+import (
+	"bytes"
+	"io"
+)
+
+// IsResult reports whether a payload is the event that Claude Code and Codex send
+// after a tool call. It needs no parser, and works on one that is cut short.
+// They name the event before any text of the model's, so the first name counts.
+func IsResult(payload []byte) bool {
+	_, rest, _ := bytes.Cut(payload, []byte(`"hook_event_name"`))
+	return bytes.HasPrefix(bytes.TrimLeft(rest, ": \t\r\n"), []byte(`"PostToolUse`))
+}
+
+// ReadPayload returns at most one byte past [MaxPayload], except for a result.
+// One that is too large is read to its end, and loses the tool's input and
+// output, which lie between the fields that say which call it was.
+func ReadPayload(from io.Reader) ([]byte, error) {
+	payload, err := io.ReadAll(io.LimitReader(from, MaxPayload+1))
+	if err != nil || len(payload) <= MaxPayload || !IsResult(payload) {
+		return payload, err
+	}
+	const tailSize = 1 << 20
+	tail := bytes.NewBuffer(bytes.Clone(payload[len(payload)-tailSize:]))
+	for err == nil {
+		tail.Next(tail.Len() - tailSize)
+		_, err = io.CopyN(tail, from, tailSize)
+	}
+	head, _, _ := bytes.Cut(payload, []byte(`"tool_input"`))
+	if id := bytes.LastIndex(tail.Bytes(), []byte(`"tool_use_id"`)); id >= 0 && len(head) < tailSize {
+		return append(head, tail.Bytes()[id:]...), nil
+	}
+	return payload, nil
+}
