@@ -15,7 +15,7 @@ test_sudo_in_a_container if {
 }
 
 test_unknown_program_over_ssh if {
-	any.finding == {"change-remote-machine"} with input as {"kind": "operate", "system": "unknown", "where": "remote"}
+	any.finding == {"change-remote-machine"} with input as {"kind": "opaque", "where": "remote"}
 }
 
 test_discarded_output_over_ssh if {

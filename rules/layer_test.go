@@ -95,7 +95,7 @@ func TestBadRegoIsRefusedWithItsLine(t *testing.T) {
 
 func TestALayerThatFailsIsForTheHumanAndSparesTheOthers(t *testing.T) {
 	for text, want := range map[string]string{
-		humming + `finding contains concat("", ["made", input.kind]) if true`:                         `the finding "madehum"`,
+		humming + `finding contains concat("", ["made", input.kind]) if true`:                         `the finding "mademention"`,
 		humming + `finding contains 7 if true`:                                                        "is not a rule's id",
 		humming + "x := 1 if input.loud\nx := 2 if input.loud\n" + `finding contains "mention" if x == 3`: "conflicting values",
 		humming + `finding contains "other" if {
@@ -121,8 +121,8 @@ func TestALayersTestsAreRun(t *testing.T) {
 	l := layer(humming)
 	l.Modules["mine_test.rego"] = `package sayso.mention_test
 import data.sayso.mention
-test_loud if "mention" in hum.finding with input as {"loud": true}
-test_quiet if "mention" in hum.finding with input as {}
+test_loud if "mention" in mention.finding with input as {"loud": true}
+test_quiet if "mention" in mention.finding with input as {}
 test_loud if false
 test_false := false
 test_cases[name] if some name in ["a"]

@@ -16,7 +16,7 @@ import (
 )
 
 func broad(e effect.Effect) finding.Finding {
-	return finding.Finding{Rule: rules.Rule{ID: "mention", Level: rules.Broad}, Effect: e}
+	return finding.Finding{Rule: rules.Rule{ID: "hum", Level: rules.Broad}, Effect: e}
 }
 
 func sendTo(host string) finding.Finding { return broad(effect.Effect{Kind: "send", Host: host}) }
@@ -43,7 +43,7 @@ func TestAnExceptionIsNarrow(t *testing.T) {
 	type findings = []finding.Finding
 
 	for written, want := range map[string]struct{ excused, not findings }{
-		`rule = "mention"`: {
+		`rule = "hum"`: {
 			findings{sendTo("a"), with(sendTo("a"), at(rules.Irreversible))},
 			findings{with(sendTo("a"), at(rules.Forbidden)), with(sendTo("a"), func(f *finding.Finding) { f.ID = "other" })},
 		},

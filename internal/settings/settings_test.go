@@ -169,7 +169,7 @@ func TestBrokenSettingsLoosenNothingAndKeepWhatTightens(t *testing.T) {
 
 func TestAProjectOnlyTightensUntilItsExactContentIsTrusted(t *testing.T) {
 	m := newMachine(t, user, "authorize.on_ask = 'deny'", project, everything,
-		"repo/.sayso/rules/hum.rego", rego, "repo/.sayso/programs/hum.toml", `["mention"]`)
+		"repo/.sayso/rules/hum.rego", rego, "repo/.sayso/programs/hum.toml", `["hum"]`)
 	requireRestrained := func() {
 		t.Helper()
 		s := m.load()
