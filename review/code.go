@@ -3,13 +3,13 @@ package review
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/sayso-guard/sayso/hooks/claude"
 )
 
 // When a piece of code runs.
@@ -130,12 +130,6 @@ func commands(value gjson.Result) []string {
 	return found
 }
 
-var markdown = sync.OnceValue(func() (patterns struct{ run *regexp.Regexp }) {
-	// Claude Code runs !`this`, and blocks that open with ```!, when it loads a skill or command.
-	patterns.run = regexp.MustCompile("(?m)(?:^|\\s)!`([^`\n]+)`|^ *```! *\n((?s:.*?))```")
-	return patterns
-})
-
 // isReadme holds for a README that no host would load as a command.
 func isReadme(m Manifest, file File) bool {
 	if !strings.HasPrefix(strings.ToLower(path.Base(file.Path)), "readme") {
@@ -147,14 +141,10 @@ func isReadme(m Manifest, file File) bool {
 
 func inMarkdown(file File, readme bool) []piece {
 	var found []piece
-	add := func(when string, pattern *regexp.Regexp, text string) {
-		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
-			found = append(found, piece{file.Path, when, shell, strings.Join(match[1:], "")})
-		}
-	}
-	text := file.text()
 	if !readme {
-		add(atUse, markdown().run, text)
+		for _, command := range claude.SkillCommands(file.text()) {
+			found = append(found, piece{file.Path, atUse, shell, command})
+		}
 	}
 	return append(found, declaredInMarkdown(file)...)
 }

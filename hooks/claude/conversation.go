@@ -9,7 +9,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/transcript"
 )
@@ -25,7 +24,8 @@ type conversation struct {
 	open     map[string]openCall // the calls that have no result yet
 	answers  []hooks.Answer      // what the human chose in dialogs, not yet reported
 	edited   []string            // the Markdown files that the agent wrote
-	standing map[string]string   // the instruction files that the host loaded, by path, and torn messages
+	standing map[string]string   // the instruction files that the host loaded, by path
+	torn     transcript.Builder  // the human's words in torn rows
 	added    []string            // the further working folders that the host last listed
 
 	started  time.Time
@@ -36,17 +36,11 @@ type conversation struct {
 // turn is a prompt, by whomever, and all that followed it. Parallel calls fork
 // the chain of rows within a turn, but a rewind goes only to the start of one.
 type turn struct {
-	parent   *turn
-	messages []call.Message
-	adopted  []adoption
-	lastSaid string // the agent's latest text
+	transcript.Builder
 
-	command string // the typed command whose body is the next row
-	sequel  string // the transcript in which this turn's plan was made
+	command  string // the typed command whose body is the next row
+	planFile string // the transcript in which the latest plan on this branch was made
 }
-
-// adoption is a plan, or the body of the named command.
-type adoption struct{ command, text string }
 
 type openCall struct{ tool, summary string }
 
@@ -59,7 +53,7 @@ func newConversation() *conversation {
 
 func (c *conversation) turnOf(id string) *turn { return c.turns[maphash.String(c.seed, id)] }
 
-func (c *conversation) place(id string) {
+func (c *conversation) index(id string) {
 	if id != "" {
 		c.turns[maphash.String(c.seed, id)] = c.head
 	}
@@ -95,32 +89,23 @@ func (c *conversation) Add(line string) {
 	case r.kind == "user":
 		c.addPrompt(r)
 	}
-	c.place(r.id)
-	c.place(r.prompt)
+	c.index(r.id)
+	c.index(r.prompt)
 }
 
-func (c *conversation) startTurn() { c.head = &turn{parent: c.head, lastSaid: c.head.lastSaid} }
+func (c *conversation) startTurn() { c.head = &turn{Builder: c.head.Next(), planFile: c.head.planFile} }
 
-// hear records the human's words. Those of a torn row can only forbid.
-func (c *conversation) hear(r row, text, repliesTo string) {
-	switch {
-	case strings.TrimSpace(text) == "":
-	case r.whole():
-		c.head.messages = append(c.head.messages, call.Message{ID: strings.Clone(r.id), Text: strings.Clone(text), RepliesTo: repliesTo})
-	default:
-		c.standing[strings.Clone(r.id)] = strings.Clone(text)
+// builderFor is where the human's words in a row go. Those of a torn row can only forbid, on every branch.
+func (c *conversation) builderFor(r row) *transcript.Builder {
+	if r.whole() {
+		return &c.head.Builder
 	}
-}
-
-func (c *conversation) adopt(r row, command, text string) {
-	if text != "" && r.whole() {
-		c.head.adopted = append(c.head.adopted, adoption{command, strings.Clone(text)})
-	}
+	return &c.torn
 }
 
 func (c *conversation) addPrompt(r row) {
 	if r.meta && c.head.command != "" && !r.get("sourceToolUseID").Exists() && r.source == "" && r.channel != "hook" {
-		c.adopt(r, c.head.command, r.commandBody())
+		c.builderFor(r).Adopt(r.commandBody(), c.head.command)
 		c.head.command = ""
 		return
 	}
@@ -128,26 +113,26 @@ func (c *conversation) addPrompt(r row) {
 	if r.meta {
 		return
 	}
-	text := textOf(r.content)
+	text := transcript.Text(r.content)
 	command, args, isCommand := typedCommand(text)
 	switch {
 	case r.origin == "auto-continuation" && r.get("planContent").Str != "":
 		// The human approved a plan and cleared the context. The model wrote the plan.
-		c.adopt(r, "", r.get("planContent").Str)
-		c.hear(r, strings.TrimSpace("Implement the plan that I approved. "+r.get("planFeedback").Str), "")
+		c.builderFor(r).Adopt(r.get("planContent").Str)
+		c.builderFor(r).HumanAnswered(r.id, "", strings.TrimSpace("Implement the plan that I approved. "+r.get("planFeedback").Str))
 		const pointer = "read the full transcript at: "
 		if _, tail, _ := strings.Cut(text, r.get("planContent").Str); strings.Contains(tail, pointer) {
 			_, path, _ := strings.Cut(tail, pointer)
-			c.head.sequel, _, _ = strings.Cut(path, "\n")
+			path, _, _ = strings.Cut(path, "\n")
+			c.head.planFile = strings.Clone(path)
 		}
 	case r.origin == "human", r.origin == "" && (r.source == "sdk" || isCommand && r.get("turnOrigin").Str == "sdk"):
 		if isCommand && r.source != "typed" && r.source != "queued" {
-			text, c.head.command = strings.TrimSpace(command+" "+args), command
+			text, c.head.command = strings.TrimSpace(command+" "+args), strings.Clone(command)
 		}
-		c.hear(r, text, c.head.lastSaid)
-		c.head.lastSaid = ""
+		c.builderFor(r).HumanSaid(r.id, text)
 	case r.origin == "" && r.channel == "local" && isCommand && args != "":
-		c.hear(r, command+" "+args, "") // a built-in command
+		c.builderFor(r).HumanAnswered(r.id, "", command+" "+args) // a built-in command
 	case r.origin == "" && r.source == "" && r.channel == "":
 		c.unmarked, c.version = true, strings.Clone(r.version)
 	}
@@ -159,7 +144,7 @@ func (c *conversation) addAttachment(r row) {
 	case "queued_command":
 		if a.Get("origin.kind").Str == "human" {
 			c.startTurn()
-			c.hear(r, textOf(a.Get("prompt")), "") // typed while the agent worked, so no reply to its latest text
+			c.builderFor(r).HumanAnswered(r.id, "", transcript.Text(a.Get("prompt"))) // typed while the agent worked, so no reply to its latest text
 		}
 	case "instructions":
 		for _, file := range a.Get("files").Array() {
@@ -180,7 +165,7 @@ func (c *conversation) addAssistant(r row) {
 	for _, block := range r.content.ForEach {
 		switch block.Get("type").Str {
 		case "text":
-			c.head.lastSaid = transcript.Ending(block.Get("text").Str)
+			c.head.AgentSaid(block.Get("text").Str)
 		case "tool_use":
 			id, tool, input := strings.Clone(block.Get("id").Str), strings.Clone(block.Get("name").Str), block.Get("input")
 			file := input.Get("file_path").Str
@@ -188,7 +173,7 @@ func (c *conversation) addAssistant(r row) {
 				c.edited = append(c.edited, strings.Clone(filepath.Clean(file)))
 			}
 			c.open[id] = openCall{tool, "May I use " + tool + "? " + transcript.Ending(cmp.Or(input.Get("command").Str, file))}
-			c.place(id)
+			c.index(id)
 		}
 	}
 }
@@ -199,13 +184,13 @@ func (c *conversation) addResult(r row) {
 	asked := c.open[id]
 	delete(c.open, id)
 	if !strings.Contains(r.raw, `"user_`) && !strings.Contains(r.raw, `"user-rejected"`) {
-		return // most results, and the longest, met no dialog
+		return // most results had no dialog, and some are too long to parse for nothing
 	}
 
 	switch {
 	case r.get("toolDenialKind").Str == "user-rejected":
 		if r.get("feedbackTyped").Bool() {
-			c.hear(r, r.get("userFeedback").Str, asked.summary)
+			c.builderFor(r).HumanAnswered(r.id, asked.summary, r.get("userFeedback").Str)
 		}
 		if !r.get("toolCallEnded").Exists() { // else it was interrupted while it ran
 			c.answers = append(c.answers, hooks.Answer{CallID: strings.Clone(id)})
@@ -214,13 +199,13 @@ func (c *conversation) addResult(r row) {
 		result := r.get("toolUseResult")
 		if asked.tool == "AskUserQuestion" && !result.Get("afkTimeoutMs").Exists() {
 			for question, answer := range result.Get("answers").ForEach {
-				c.hear(r, answer.String(), questionOf(result, question.Str, answer.Str))
+				c.builderFor(r).HumanAnswered(r.id, questionOf(result, question.Str, answer.Str), answer.String())
 			}
 		}
 		if asked.tool == "ExitPlanMode" {
-			c.adopt(r, "", result.Get("plan").Str)
+			c.builderFor(r).Adopt(result.Get("plan").Str)
 		}
-		c.hear(r, textOf(r.content), asked.summary)
+		c.builderFor(r).HumanAnswered(r.id, asked.summary, transcript.Text(r.content))
 		if r.get("permissionDecision.reasonCode").Str == "hook:PreToolUse" {
 			c.answers = append(c.answers, hooks.Answer{CallID: strings.Clone(id), Yes: true})
 		}
@@ -236,5 +221,5 @@ func questionOf(result gjson.Result, question, answer string) string {
 			}
 		}
 	}
-	return strings.Clone(question)
+	return question
 }

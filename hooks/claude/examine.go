@@ -74,7 +74,7 @@ func (h *Host) examineMarks(health hooks.Health, setup hooks.Setup, project stri
 	}
 	if newest != nil {
 		_ = h.transcripts.Read(context.Background(), filepath.Join(where.store, newest.Name()), func(c *conversation) {
-			if _, _, err := c.historyAt(c.head, project, where); err != nil {
+			if _, err := c.historyAt(c.head, project, where); err != nil {
 				health.Report(err.Error(), "run `claude update`, then start a new conversation")
 			}
 		})

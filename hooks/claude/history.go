@@ -22,7 +22,7 @@ type record struct {
 }
 
 func (h *Host) read(ctx context.Context, p pretool.Payload, where folders) (r record) {
-	var sequel string
+	var planFile string
 	err := h.transcripts.Await(ctx, p.Transcript, func(c *conversation) bool {
 		// The call's own row comes after every word that led to it. A subagent's is in another file.
 		at, prompted := c.turnOf(p.CallID), p.Prompt == "" || c.turnOf(p.Prompt) != nil
@@ -30,8 +30,8 @@ func (h *Host) read(ctx context.Context, p pretool.Payload, where folders) (r re
 			r.err = errors.New("the transcript does not yet hold the current prompt")
 			return false
 		}
-		r.history, sequel, r.err = c.historyAt(cmp.Or(at, c.head), p.Dir, where)
-		r.added = slices.Clone(c.added)
+		r.history, r.err = c.historyAt(cmp.Or(at, c.head), p.Dir, where)
+		r.added, planFile = slices.Clone(c.added), cmp.Or(at, c.head).planFile
 		return at != nil || p.Agent != "" || p.CallID == ""
 	})
 	if err != nil {
@@ -45,9 +45,9 @@ func (h *Host) read(ctx context.Context, p pretool.Payload, where folders) (r re
 		}
 	}
 	// What the human forbade while planning still holds after the context is cleared.
-	if filepath.Dir(sequel) == filepath.Dir(p.Transcript) {
-		_ = h.transcripts.Read(ctx, sequel, func(c *conversation) { // the host deletes old transcripts
-			planning, _, _ := c.historyAt(c.head, p.Dir, where)
+	if filepath.Dir(planFile) == filepath.Dir(p.Transcript) {
+		_ = h.transcripts.Read(ctx, planFile, func(c *conversation) { // the host deletes old transcripts
+			planning, _ := c.historyAt(c.head, p.Dir, where)
 			for _, message := range planning.Messages {
 				r.history.Standing = append(r.history.Standing, message.Text)
 			}
@@ -74,35 +74,22 @@ func (h *Host) answers(p pretool.Payload) (answers []hooks.Answer) {
 	return answers
 }
 
-// historyAt walks back from a turn, which leaves out every branch that was rewound.
-func (c *conversation) historyAt(at *turn, dir string, where folders) (history call.History, sequel string, err error) {
-	var branch []*turn
-	for ; at != nil; at = at.parent {
-		branch = append(branch, at)
-	}
-	edited := map[string]bool{"": false}
-	for _, t := range slices.Backward(branch) {
-		history.Messages = append(history.Messages, t.messages...)
-		sequel = cmp.Or(t.sequel, sequel)
-		for _, a := range t.adopted {
-			if _, known := edited[a.command]; !known {
-				edited[a.command] = slices.ContainsFunc(where.skillFiles(a.command, dir), c.changed)
-			}
-			if !edited[a.command] && !slices.Contains(history.Adopted, a.text) {
-				history.Adopted = append(history.Adopted, a.text)
-			}
-		}
-	}
-	if len(history.Messages) == 0 && c.unmarked {
-		return history, "", transcript.TooOld("Claude Code", c.version)
-	}
+// historyAt follows the branch that ends in a turn, which leaves out every one that was rewound.
+func (c *conversation) historyAt(at *turn, dir string, where folders) (call.History, error) {
+	c.torn.Demote()
+	files := c.torn.Next()
 	for _, path := range slices.Sorted(maps.Keys(c.standing)) {
-		history.Standing = append(history.Standing, c.standing[path])
+		files.AddStanding(c.standing[path])
 	}
-	return history, sequel, nil
+	edited := func(command string) bool { return slices.ContainsFunc(where.skillFiles(command, dir), c.changed) }
+	history := transcript.History(edited, &at.Builder, &files)
+	if len(history.Messages) == 0 && c.unmarked {
+		return call.History{}, transcript.TooOld("Claude Code", c.version)
+	}
+	return history, nil
 }
 
 // changed reports whether a file was written since the conversation began.
 func (c *conversation) changed(file string) bool {
-	return transcript.ChangedSince(file, c.started) || slices.Contains(c.edited, file)
+	return transcript.ChangedSince(c.started)(file) || slices.Contains(c.edited, file)
 }

@@ -212,7 +212,7 @@ func FuzzTranscript(f *testing.F) {
 		for line := range strings.Lines(text) {
 			c.Add(line)
 		}
-		history, _, _ := c.historyAt(c.head, "", where)
+		history, _ := c.historyAt(c.head, "", where)
 		assert.NotContains(t, texts(history), "")
 	})
 }

@@ -78,20 +78,6 @@ func (r row) byPerson() bool {
 	return strings.HasPrefix(decision.Get("source").Str, "user_") && !decision.Get("reasonType").Exists()
 }
 
-// textOf joins the text blocks of a message's content.
-func textOf(content gjson.Result) string {
-	if content.Type == gjson.String {
-		return strings.Clone(content.Str) // a substring would keep the whole row in memory
-	}
-	var texts []string
-	for _, block := range content.ForEach {
-		if block.Get("type").Str == "text" {
-			texts = append(texts, block.Get("text").Str)
-		}
-	}
-	return strings.Clone(strings.Join(texts, "\n"))
-}
-
 // commandBody is the text of an expanded command without the output of its inline shell commands.
 func (r row) commandBody() string {
 	var texts []string

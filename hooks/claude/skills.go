@@ -25,7 +25,16 @@ var (
 	})
 )
 
-// inlineCommands returns the shell commands that loading a skill runs. The host fires no hook for them.
+// SkillCommands returns the shell commands that Claude Code runs when it loads the
+// text of a skill or command: each !`command`, and each block that opens with ```!.
+func SkillCommands(text string) (commands []string) {
+	for _, match := range inlineCommand().FindAllStringSubmatch(strings.ReplaceAll(text, "\r\n", "\n"), -1) {
+		commands = append(commands, strings.TrimSpace(match[1]+match[2]))
+	}
+	return commands
+}
+
+// inlineCommands finds a skill's files, fills in its arguments, and returns its commands. The host fires no hook for them.
 func inlineCommands(skill, args, dir string, where folders) ([]call.Action, error) {
 	var commands []call.Action
 	for _, file := range where.skillFiles(skill, dir) {
@@ -52,8 +61,8 @@ func inlineCommands(skill, args, dir string, where folders) ([]call.Action, erro
 		if room < 0 {
 			return nil, fmt.Errorf("the arguments of the skill %s expand to over %d bytes", skill, maxSkillSize)
 		}
-		for _, match := range inlineCommand().FindAllStringSubmatch(strings.ReplaceAll(body, "\r\n", "\n"), -1) {
-			commands = append(commands, call.Shell{Command: strings.TrimSpace(match[1] + match[2])})
+		for _, command := range SkillCommands(body) {
+			commands = append(commands, call.Shell{Command: command})
 		}
 	}
 	return commands, nil

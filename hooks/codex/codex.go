@@ -30,7 +30,7 @@ type Host struct {
 // New returns a host that has read no rollout yet.
 func New() *Host {
 	headers, _ := lru.New[string, header](256) // fails only for a size below 1
-	return &Host{transcript.NewFollower(func() *rollout { return new(rollout) }), headers}
+	return &Host{transcript.NewFollower(newRollout), headers}
 }
 
 // Name implements [hooks.Host].

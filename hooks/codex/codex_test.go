@@ -166,12 +166,12 @@ func FuzzRollout(f *testing.F) {
 		f.Add(read(f, path))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		var r rollout
+		r := newRollout()
 		start, _ := readHeader(text)
 		for line := range strings.Lines(text) {
 			r.Add(line)
 		}
-		for _, message := range historyOf(r.entries, start.began).Messages {
+		for _, message := range transcript.History(transcript.ChangedSince(start.began), &r.last().Builder).Messages {
 			assert.NotEmpty(t, message.Text)
 		}
 	})

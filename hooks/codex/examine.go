@@ -33,7 +33,7 @@ func (h *Host) Examine(setup hooks.Setup, project string) hooks.Health {
 		newest := all[len(all)-1]
 		if start, err := h.header(newest); err == nil {
 			_ = h.rollouts.Read(context.Background(), newest, func(r *rollout) { // unreadable, it shows nothing
-				if !r.marked && r.lastSaid != "" {
+				if !r.marked && r.replied {
 					health.Report(transcript.TooOld("Codex", start.version).Error(), "update Codex, then start a new conversation")
 				}
 			})

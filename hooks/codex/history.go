@@ -44,7 +44,7 @@ func (h *Host) history(ctx context.Context, p pretool.Payload) (call.History, er
 		path, err = find(path, p.Session, "*.jsonl")
 	}
 
-	var entries []entry
+	var ends []*transcript.Builder
 	marked, end := false, int64(math.MaxInt64)
 	for files := 0; err == nil && path != ""; files++ {
 		if start, err = h.header(path); err != nil {
@@ -56,8 +56,11 @@ func (h *Host) history(ctx context.Context, p pretool.Payload) (call.History, er
 		}
 		var lost error
 		err = h.rollouts.Read(ctx, path, func(r *rollout) {
-			live := slices.DeleteFunc(slices.Clone(r.entries), func(e entry) bool { return e.ordinal >= end })
-			entries, marked = append(live, entries...), marked || r.marked
+			last := len(r.entries) - 1
+			for last > 0 && r.entries[last].ordinal >= end {
+				last--
+			}
+			ends, marked = slices.Insert(ends, 0, new(r.entries[last].Builder)), marked || r.marked // a copy, since the file may grow
 			if r.basePath == "" && start.base != "" {
 				r.basePath, lost = find(path, start.base, ".jsonl")
 			}
@@ -70,7 +73,7 @@ func (h *Host) history(ctx context.Context, p pretool.Payload) (call.History, er
 	} else if !marked {
 		return call.History{}, transcript.TooOld("Codex", start.version)
 	}
-	return historyOf(entries, start.began), nil
+	return transcript.History(transcript.ChangedSince(start.began), ends...), nil
 }
 
 // find returns the newest rollout whose name ends in an id and a pattern, given

@@ -3,13 +3,11 @@ package codex
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks/transcript"
 	"github.com/sayso-guard/sayso/internal/paths"
 )
@@ -46,74 +44,63 @@ func readHeader(line string) (header, bool) {
 
 // rollout is what the guard keeps of one file.
 type rollout struct {
-	entries  []entry
-	lastSaid string // the agent's latest text
+	entries  []*entry
+	replied  bool   // the agent has said something
 	marked   bool   // the host says what kind each part of a message is
 	basePath string // where the header's base was found
 }
 
-// entry is one of: the human's words, a skill that they named, an instruction file.
+// entry is a row from the human's side, and what the agent said after it.
 type entry struct {
-	ordinal          int64
-	message          call.Message
-	skill, skillPath string
-	standing         string
+	ordinal int64
+	transcript.Builder
 }
+
+func newRollout() *rollout { return &rollout{entries: []*entry{{}}} }
+
+func (r *rollout) last() *entry { return r.entries[len(r.entries)-1] }
 
 // Add implements [transcript.Index].
 func (r *rollout) Add(line string) {
 	payload := gjson.Get(line, "payload")
-	keep := func(e entry) {
-		if !json.Valid([]byte(line)) {
-			e = entry{standing: e.standing + e.message.Text} // what is left of a torn row can only forbid
-		}
-		e.ordinal = gjson.Get(line, "ordinal").Int()
-		r.entries = append(r.entries, e)
+	kind, role := payload.Get("type").Str, payload.Get("role").Str
+	if kind == "message" && role == "assistant" {
+		r.last().AgentSaid(payload.Get("content.0.text").Str)
+		r.replied = true
 	}
-	switch kind := payload.Get("type").Str; {
-	case kind == "verified_answer":
+	if kind != "verified_answer" && (kind != "message" || role != "user") {
+		return
+	}
+	e := &entry{gjson.Get(line, "ordinal").Int(), r.last().Next()}
+	r.entries = append(r.entries, e)
+	if kind == "message" {
+		r.addPrompt(payload)
+	} else {
 		for _, q := range payload.Get("questions").Array() {
-			keep(entry{message: call.Message{Text: strings.Clone(q.Get("answer").Str), RepliesTo: transcript.Ending(q.Get("question").Str)}})
+			e.HumanAnswered("", q.Get("question").Str, q.Get("answer").Str)
 		}
-	case kind == "message" && payload.Get("role").Str == "assistant":
-		r.lastSaid = transcript.Ending(payload.Get("content.0.text").Str)
-	case kind == "message" && payload.Get("role").Str == "user":
-		kinds := payload.Get("internal_chat_message_metadata_passthrough.content_item_kinds").Array()
-		r.marked = r.marked || len(kinds) > 0
-		var words []string
-		for i, part := range payload.Get("content").Array() {
-			if i >= len(kinds) {
-				break
-			}
-			switch text := part.Get("text").Str; kinds[i].Str {
-			case "user.text":
-				words = append(words, text)
-			case "agents_md.instructions":
-				keep(entry{standing: strings.Clone(text)})
-			case "skills.selected_skill_instructions":
-				text = strings.Clone(text)
-				_, path, _ := strings.Cut(text, "<path>")
-				path, _, _ = strings.Cut(path, "</path>")
-				keep(entry{skill: text, skillPath: path})
-			}
-		}
-		if len(words) > 0 {
-			keep(entry{message: call.Message{ID: strings.Clone(payload.Get("id").Str), Text: strings.Clone(strings.Join(words, "\n")), RepliesTo: r.lastSaid}})
-			r.lastSaid = ""
-		}
+	}
+	if !json.Valid([]byte(line)) {
+		e.Demote()
 	}
 }
 
-func historyOf(entries []entry, began time.Time) (history call.History) {
-	for _, e := range entries {
-		switch {
-		case e.message.Text != "":
-			history.Messages = append(history.Messages, e.message)
-		case e.skill != "" && !slices.Contains(history.Adopted, e.skill) && !transcript.ChangedSince(e.skillPath, began):
-			history.Adopted = append(history.Adopted, e.skill)
-		case e.standing != "" && !slices.Contains(history.Standing, e.standing):
-			history.Standing = append(history.Standing, e.standing)
+func (r *rollout) addPrompt(payload gjson.Result) {
+	kinds := payload.Get("internal_chat_message_metadata_passthrough.content_item_kinds").Array()
+	r.marked = r.marked || len(kinds) > 0
+	parts := payload.Get("content").Array()
+	var words []string
+	for i := range min(len(parts), len(kinds)) {
+		switch text := parts[i].Get("text").Str; kinds[i].Str {
+		case "user.text":
+			words = append(words, text)
+		case "agents_md.instructions":
+			r.last().AddStanding(strings.Clone(text))
+		case "skills.selected_skill_instructions":
+			_, path, _ := strings.Cut(text, "<path>")
+			path, _, _ = strings.Cut(path, "</path>")
+			r.last().Adopt(text, strings.Clone(path))
 		}
 	}
-	return history
+	r.last().HumanSaid(payload.Get("id").Str, strings.Join(words, "\n"))
 }

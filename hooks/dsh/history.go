@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"html"
-	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks/shim"
+	"github.com/sayso-guard/sayso/hooks/transcript"
 )
 
 // history reads a session's events. A message's content is already reduced to its text.
@@ -20,42 +20,40 @@ func history(_ context.Context, _ *call.Call, r shim.Request) (call.History, err
 	if header.Get("origin").Str == "subagent" { // its prompt is marked as the user's too
 		return call.History{}, errors.New("this is a subagent, and DSH no longer holds the conversation that started it")
 	}
-	heard := shim.Listener{Started: time.UnixMilli(header.Get("createdAt").Int())}
+	var b transcript.Builder
 	dialogs := map[string]gjson.Result{}
 	for _, event := range r.Records.Get("events").ForEach {
 		switch data := event.Get("data"); event.Get("type").Str {
 		case "user/message":
-			message(&heard, data)
+			message(&b, data)
 		case "assistant/message":
-			heard.AgentSaid(data.Get("content").Str)
+			b.AgentSaid(data.Get("content").Str)
 		case "command/run": // the other commands are no words to the agent, or become a message
 			if data.Get("name").Str == "goal" && data.Get("source.kind").Str == "user" {
-				heard.HumanSaid(data.Get("commandId").Str, strings.TrimSpace(data.Get("args").Str))
+				b.HumanSaid(data.Get("commandId").Str, strings.TrimSpace(data.Get("args").Str))
 			}
 		case "tool/call":
 			dialogs[data.Get("callId").Str] = data
 		case "tool/result":
-			dialog(&heard, dialogs[data.Get("message.source.callId").Str], data.Get("message"))
+			dialog(&b, dialogs[data.Get("message.source.callId").Str], data.Get("message"))
 		}
 	}
-	return heard.History, nil
+	return transcript.History(transcript.ChangedSince(time.UnixMilli(header.Get("createdAt").Int())), &b), nil
 }
 
-func message(heard *shim.Listener, data gjson.Result) {
+func message(b *transcript.Builder, data gjson.Result) {
 	switch text := data.Get("content").Str; data.Get("source.kind").Str {
 	case "user", "user-question-reply":
-		heard.HumanSaid(data.Get("id").Str, text)
+		b.HumanSaid(data.Get("id").Str, text)
 	case "skill-invocation":
-		heard.Adopt(text, shim.SkillFiles(html.UnescapeString(text))...)
+		b.Adopt(text, shim.SkillFiles(html.UnescapeString(text))...)
 	case "agent-instructions":
-		if !slices.Contains(heard.Standing, text) { // DSH sends them again after a compaction
-			heard.Standing = append(heard.Standing, text)
-		}
+		b.AddStanding(text)
 	}
 }
 
 // dialog takes what the human chose from the result of a tool that asked them.
-func dialog(heard *shim.Listener, asked, message gjson.Result) {
+func dialog(b *transcript.Builder, asked, message gjson.Result) {
 	result := message.Get("content.0")
 	if result.Get("isError").Type != gjson.False {
 		return
@@ -63,7 +61,7 @@ func dialog(heard *shim.Listener, asked, message gjson.Result) {
 	id, arguments := message.Get("id").Str, gjson.Parse(asked.Get("arguments").Str)
 	switch asked.Get("name").Str {
 	case "exit_plan_mode": // anything but approval is an error
-		heard.Adopt(arguments.Get("plan").Str)
+		b.Adopt(arguments.Get("plan").Str)
 	case "ask_user_question":
 		questions := map[string]string{}
 		for _, question := range arguments.Get("questions").ForEach {
@@ -72,7 +70,7 @@ func dialog(heard *shim.Listener, asked, message gjson.Result) {
 		}
 		for _, answer := range gjson.Get(result.Get("content.0.text").Str, "answers").ForEach {
 			chosen := append(shim.Texts(answer.Get("selected")), shim.Texts(answer.Get("custom"))...)
-			heard.HumanAnswered(id, questions[answer.Get("id").Str], chosen)
+			b.HumanAnswered(id, questions[answer.Get("id").Str], chosen...)
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks/shim"
+	"github.com/sayso-guard/sayso/hooks/transcript"
 )
 
 // history reads a session's messages, whose text parts the shim marked as they came.
@@ -19,7 +20,7 @@ func history(_ context.Context, c *call.Call, r shim.Request) (call.History, err
 	if session.Get("parentID").Str != "" {
 		return call.History{}, errors.New("this is a subagent's session, in which no human spoke")
 	}
-	heard := shim.Listener{Started: time.UnixMilli(session.Get("time.created").Int())}
+	var b transcript.Builder
 	dirs := []string{r.HostDir}
 	for _, dir := range shim.Ancestors(c.Project) {
 		dirs = append(dirs, dir, filepath.Join(dir, ".opencode"))
@@ -29,20 +30,20 @@ func history(_ context.Context, c *call.Call, r shim.Request) (call.History, err
 		info, parts := message.Get("info"), message.Get("parts")
 		switch role := info.Get("role").Str; {
 		case role == "user":
-			prompt(&heard, dirs, info.Get("id").Str, parts)
+			prompt(&b, dirs, info.Get("id").Str, parts)
 			prompted, marked = true, marked || parts.Get("#(metadata.sayso)").Exists()
 		case role == "assistant" && info.Get("summary").Type != gjson.True:
-			reply(&heard, parts)
+			reply(&b, parts)
 		}
 	}
 	if prompted && !marked {
 		return call.History{}, errors.New("the session is older than sayso's plugin, so nothing marks the human's messages in it")
 	}
-	heard.Standing = shim.Instructions(r.HostDir, c.Project)
-	return heard.History, nil
+	b.AddStanding(shim.Instructions(r.HostDir, c.Project)...)
+	return transcript.History(transcript.ChangedSince(time.UnixMilli(session.Get("time.created").Int())), &b), nil
 }
 
-func prompt(heard *shim.Listener, configDirs []string, id string, parts gjson.Result) {
+func prompt(b *transcript.Builder, configDirs []string, id string, parts gjson.Result) {
 	var typed []string
 	for _, part := range parts.ForEach {
 		if part.Get("type").Str != "text" || part.Get("synthetic").Bool() || part.Get("ignored").Bool() {
@@ -54,21 +55,21 @@ func prompt(heard *shim.Listener, configDirs []string, id string, parts gjson.Re
 		case "command":
 			command := mark.Get("command").Str
 			typed = []string{strings.TrimSpace("/" + command + " " + mark.Get("arguments").Str)}
-			heard.Adopt(text, append(shim.SkillFiles(text), commandFiles(configDirs, command)...)...)
+			b.Adopt(text, append(shim.SkillFiles(text), commandFiles(configDirs, command)...)...)
 		}
 	}
-	heard.HumanSaid(id, strings.Join(typed, "\n"))
+	b.HumanSaid(id, strings.Join(typed, "\n"))
 }
 
-func reply(heard *shim.Listener, parts gjson.Result) {
+func reply(b *transcript.Builder, parts gjson.Result) {
 	for _, part := range parts.ForEach {
 		if part.Get("type").Str == "text" {
-			heard.AgentSaid(part.Get("text").Str)
+			b.AgentSaid(part.Get("text").Str)
 		}
 		if part.Get("tool").Str == "question" {
 			questions, answers := part.Get("state.input.questions").Array(), part.Get("state.metadata.answers").Array()
 			for i := range min(len(questions), len(answers)) {
-				heard.HumanAnswered(part.Get("id").Str, questions[i].Get("question").Str, shim.Texts(answers[i]))
+				b.HumanAnswered(part.Get("id").Str, questions[i].Get("question").Str, shim.Texts(answers[i])...)
 			}
 		}
 	}

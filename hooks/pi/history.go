@@ -1,6 +1,7 @@
 package pi
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks/shim"
+	"github.com/sayso-guard/sayso/hooks/transcript"
 	"github.com/sayso-guard/sayso/internal/paths"
 )
 
@@ -68,44 +70,34 @@ func (s *session) add(row gjson.Result) {
 			e.kind = typed
 		}
 	case kind == "message" && row.Get("message.role").Str == "user":
-		e.kind, e.text = prompt, textOf(row.Get("message.content"))
+		e.kind, e.text = prompt, transcript.Text(row.Get("message.content"))
 	case kind == "message" && row.Get("message.role").Str == "assistant":
-		e.kind, e.text = assistant, textOf(row.Get("message.content"))
+		e.kind, e.text = assistant, transcript.Text(row.Get("message.content"))
 	}
 	e.text = strings.Clone(e.text)
 	s.entries[e.id], s.leaf = e, e
 }
 
-func textOf(content gjson.Result) string {
-	if !content.IsArray() {
-		return content.Str
-	}
-	return strings.Join(shim.Texts(content.Get(`#(type=="text")#.text`)), "\n")
-}
-
 // history reads the branch that the shim sent, or for a subagent the file of the root session.
 func (h *Host) history(ctx context.Context, c *call.Call, r shim.Request) (history call.History, err error) {
-	if file := r.Records.Get("rootFile"); file.Exists() {
-		// The name comes through the environment. Only pi's own store is kept from the agent's tools.
-		store := filepath.Join(r.HostDir, sessionsDir)
-		if !paths.Within(filepath.Clean(file.Str), store) {
-			return history, errors.New("this is a subagent, and pi keeps the human's conversation elsewhere than in " + store)
-		}
-		if err := h.sessions.Read(ctx, file.Str, func(s *session) { history, err = s.history() }); err != nil {
-			return history, err
-		}
-	} else {
+	instructions := shim.Instructions(r.HostDir, c.Project)
+	file := r.Records.Get("rootFile")
+	if !file.Exists() {
 		s := newSession()
 		for _, row := range r.Records.Get("entries").ForEach {
 			s.add(row)
 		}
-		history, err = s.history()
+		return s.history(instructions)
 	}
-	history.Standing = shim.Instructions(r.HostDir, c.Project)
-	return history, err
+	// The name comes through the environment. Only pi's own store is protected from the agent's tools.
+	if store := filepath.Join(r.HostDir, sessionsDir); !paths.Within(filepath.Clean(file.Str), store) {
+		return history, errors.New("this is a subagent, and pi keeps the human's conversation elsewhere than in " + store)
+	}
+	readErr := h.sessions.Read(ctx, file.Str, func(s *session) { history, err = s.history(instructions) })
+	return history, cmp.Or(readErr, err)
 }
 
-func (s *session) history() (call.History, error) {
+func (s *session) history(instructions []string) (call.History, error) {
 	var branch []*entry
 	for e := s.leaf; e != nil; e = e.parent {
 		branch = append(branch, e)
@@ -115,30 +107,31 @@ func (s *session) history() (call.History, error) {
 		return call.History{}, errors.New("the session is older than sayso's extension, so nothing marks the human's messages in it")
 	}
 
-	heard := shim.Listener{Started: s.started}
-	expansions := standing(branch)
+	var b transcript.Builder
+	b.AddStanding(instructions...)
+	expansions := liveInputs(branch)
 	for _, e := range branch {
 		if e.kind == assistant {
-			heard.AgentSaid(e.text)
+			b.AgentSaid(e.text)
 		}
-		if expansion, stands := expansions[e]; stands && e.kind == typed {
-			heard.HumanSaid(e.id, withoutFiles(e.text))
+		if expansion, live := expansions[e]; live && e.kind == typed {
+			b.HumanSaid(e.id, withoutFiles(e.text))
 			if e.file != "" {
-				heard.Adopt(expansion, e.file)
+				b.Adopt(expansion, e.file)
 			}
 		}
 	}
-	return heard.History, nil
+	return transcript.History(transcript.ChangedSince(s.started), &b), nil
 }
 
 func has(branch []*entry, k kind) bool {
 	return slices.ContainsFunc(branch, func(e *entry) bool { return e.kind == k })
 }
 
-// standing returns the inputs that became a prompt or are still queued, each
+// liveInputs returns the inputs that became a prompt or are still queued, each
 // with what it expanded to, if that is known. An input's record comes before its
 // prompt, so it stays on the branch when the human goes back to reword that prompt.
-func standing(branch []*entry) map[*entry]string {
+func liveInputs(branch []*entry) map[*entry]string {
 	expansions := map[*entry]string{}
 	var waiting []*entry
 	for _, e := range branch {

@@ -1,62 +1,17 @@
 package shim
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/internal/textfile"
 )
 
 // maxInstructions is the size of the largest instruction file that is read.
 const maxInstructions = 1 << 20
-
-// Listener builds a history from a conversation's records, taken in order.
-type Listener struct {
-	call.History
-	Started time.Time // when the conversation began
-
-	lastSaid string
-}
-
-// AgentSaid notes the text that the human's next message may answer.
-func (l *Listener) AgentSaid(text string) {
-	if strings.TrimSpace(text) != "" {
-		l.lastSaid = text
-	}
-}
-
-// HumanSaid adds the human's own words.
-func (l *Listener) HumanSaid(id, text string) {
-	if strings.TrimSpace(text) != "" {
-		l.Messages = append(l.Messages, call.Message{ID: id, Text: text, RepliesTo: l.lastSaid})
-		l.lastSaid = ""
-	}
-}
-
-// HumanAnswered adds what the human chose or typed in a dialog that the agent opened.
-func (l *Listener) HumanAnswered(id, question string, answers []string) {
-	l.AgentSaid(question)
-	l.HumanSaid(id, strings.Join(answers, ", "))
-}
-
-// Adopt adds text that the human took over, unless one of the files that it
-// may have come from was written since the conversation began.
-func (l *Listener) Adopt(text string, sources ...string) {
-	if text != "" && !slices.Contains(l.Adopted, text) && !slices.ContainsFunc(sources, l.changed) {
-		l.Adopted = append(l.Adopted, text)
-	}
-}
-
-func (l *Listener) changed(file string) bool {
-	info, err := os.Stat(file)
-	return err == nil && info.ModTime().After(l.Started)
-}
 
 // SkillFiles returns the files that an expanded skill says it came from. A
 // skill's body can add to them, but cannot hide the true one.

@@ -1,4 +1,5 @@
-// Package transcript follows the files to which hosts append one JSON object a line.
+// Package transcript reads conversations. A [Follower] follows the files to which hosts
+// append one JSON object a line, and a [Builder] makes the human's history of the rows.
 package transcript
 
 import (
@@ -25,11 +26,11 @@ const (
 	MaxRow = 32 << 20
 
 	maxFiles = 64  // how many transcripts are remembered
-	sealSize = 256 // how many bytes before the place reached must be unchanged
+	tailSize = 256 // how many bytes before the offset are compared, to notice a rewritten file
 
 	// Hosts write rows in batches, about 100 ms late.
-	patience = time.Second
-	poll     = 5 * time.Millisecond
+	maxWait = time.Second
+	poll    = 5 * time.Millisecond
 )
 
 // ErrNone is the cause of an ask when the host names no transcript.
@@ -58,7 +59,7 @@ type followed[I Index] struct {
 	index  I
 	info   fs.FileInfo
 	offset int64
-	seal   []byte
+	tail   []byte
 }
 
 // NewFollower returns a follower that starts each transcript with a fresh index.
@@ -67,7 +68,7 @@ func NewFollower[I Index](fresh func() I) *Follower[I] {
 	return &Follower[I]{fresh, files}
 }
 
-// Read brings the transcript's index up to date and lends it to use.
+// Read brings the transcript's index up to date and passes it to use.
 func (f *Follower[I]) Read(ctx context.Context, path string, use func(I)) error {
 	if path == "" {
 		return ErrNone
@@ -85,12 +86,12 @@ func (f *Follower[I]) Read(ctx context.Context, path string, use func(I)) error 
 		return fmt.Errorf("the transcript cannot be read: %w", err)
 	}
 	defer file.Close()
-	if !os.SameFile(info, state.info) || !bytes.Equal(state.seal, sealAt(file, state.offset)) {
+	if !os.SameFile(info, state.info) || !bytes.Equal(state.tail, tailAt(file, state.offset)) {
 		state.index, state.info, state.offset = f.fresh(), info, 0
 	}
 	size, err := scan(ctx, io.NewSectionReader(file, state.offset, info.Size()-state.offset), state.index.Add)
 	state.offset += size
-	state.seal = sealAt(file, state.offset)
+	state.tail = tailAt(file, state.offset)
 	if err != nil {
 		return fmt.Errorf("the transcript %s cannot be read: %w", path, err)
 	}
@@ -101,7 +102,7 @@ func (f *Follower[I]) Read(ctx context.Context, path string, use func(I)) error 
 // Await is [Follower.Read], repeated for up to a second while the file is
 // missing or use reports that the rows it needs have not yet come.
 func (f *Follower[I]) Await(ctx context.Context, path string, use func(I) (complete bool)) error {
-	for deadline := time.Now().Add(patience); ; time.Sleep(poll) {
+	for deadline := time.Now().Add(maxWait); ; time.Sleep(poll) {
 		complete := false
 		err := f.Read(ctx, path, func(index I) { complete = use(index) })
 		if complete || err != nil && !errors.Is(err, fs.ErrNotExist) || ctx.Err() != nil || time.Now().After(deadline) {
@@ -110,10 +111,10 @@ func (f *Follower[I]) Await(ctx context.Context, path string, use func(I) (compl
 	}
 }
 
-func sealAt(file io.ReaderAt, offset int64) []byte {
-	seal := make([]byte, min(offset, sealSize))
-	n, _ := file.ReadAt(seal, offset-int64(len(seal))) // a short seal does not match
-	return seal[:n]
+func tailAt(file io.ReaderAt, offset int64) []byte {
+	tail := make([]byte, min(offset, tailSize))
+	n, _ := file.ReadAt(tail, offset-int64(len(tail))) // a short tail does not match
+	return tail[:n]
 }
 
 // Rows passes each row of a transcript to add, and remembers nothing.
