@@ -38,6 +38,14 @@ secret(origin) if {
 
 hidden(origin) if origin.through[_][0] == "hide"
 
+# The first few characters of a variable tell which key it is, and don't give it away.
+hidden(origin) if {
+	origin.kind == "variable"
+	some step in origin.through
+	step[0] == "prefix"
+	to_number(step[1]) <= 12
+}
+
 # A search shows only the lines it names, and none of those names sounds like a secret.
 hidden(origin) if {
 	not origin.path.is.credential

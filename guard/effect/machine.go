@@ -130,6 +130,11 @@ func (m *machine) IsDir(path string) bool {
 	return made != nil && made.folder
 }
 
+// IsInstalled implements [shell.Machine].
+func (m *machine) IsInstalled(at shell.Site, path value.Value) bool {
+	return m.places.Resolve(at.Dir, path, place.Reading).Is("installed")
+}
+
 // Notice implements [shell.Machine].
 func (m *machine) Notice(at shell.Site, what shell.Event, about value.Value) {
 	switch what {

@@ -118,20 +118,6 @@ func (w *walker) perlOpen(args arguments) (object, bool) {
 	return opened, true
 }
 
-// grow is a list or dictionary after a method that adds to it.
-func grow(o object, method string, args arguments) (object, bool) {
-	isList := o.kind == list || o.choices != nil && o.choices[0].kind == list
-	switch {
-	case isList && (method == "append" || method == "push" || method == "add"):
-		return o.each(func(o object) object { return extend(o, listOf(args.list...)) }), true
-	case isList && method == "extend":
-		return o.each(func(o object) object { return extend(o, args.at(0)) }), true
-	case o.fields != nil && o.kind != class && method == "update":
-		return unknown(o, args.at(0)), true
-	}
-	return o, false
-}
-
 // builtinMethod computes the methods of strings, lists, paths and the environment.
 func (w *walker) builtinMethod(o object, name string, args arguments) (object, bool) {
 	first := args.at(0)
@@ -175,8 +161,8 @@ func (w *walker) builtinMethod(o object, name string, args arguments) (object, b
 			return object{Value: value.Value{Text: strings.ReplaceAll(o.Text, first.Text, args.at(1).Text), Sources: unknown(o, args.at(1)).Sources}}, true
 		}
 	case "slice", "substring", "substr":
-		if first.Text == "0" && isGlimpse(o, args.at(1).Text) {
-			return unknown(), true
+		if start, ok := prefix(o, args.at(1).Text); ok && first.Text == "0" {
+			return start, true
 		}
 		if n, err := strconv.Atoi(first.Text); err == nil && o.kind == list && len(args.list) == 1 {
 			return listOf(o.items[min(max(n, 0), len(o.items)):]...), true
@@ -210,16 +196,18 @@ func characters(codes []object) object {
 	return text(string(runes))
 }
 
-// isGlimpse reports whether o is a variable of the environment, and its first
-// so many characters are too few to give it away.
-func isGlimpse(o object, length string) bool {
+// prefix is the first so many characters of a string that comes from a variable of the environment.
+func prefix(o object, length string) (object, bool) {
 	n, err := strconv.Atoi(length)
-	return err == nil && n <= 12 && len(o.Sources) == 1 && o.Sources[0].Kind == value.Variable
+	if err != nil || n < 0 || o.kind == list || len(o.Sources) != 1 || o.Sources[0].Kind != value.Variable {
+		return o, false
+	}
+	return object{Value: unknown(o).Through("prefix", strconv.Itoa(n))}, true
 }
 
 func split(o object, args arguments) object {
 	if !o.Known() && args.at(0).Text == "=" {
-		return listOf(unknown(), unknown(o)) // a name tells nothing of its value
+		return listOf(unknown(), unknown(o)) // NAME=value: only the second part holds the value
 	}
 	if !o.Known() || len(o.Text) > 4096 || len(args.list) > 0 && !args.at(0).Known() {
 		return unknown(o)

@@ -99,19 +99,17 @@ func (w *walker) invoke(callee object, args arguments) object {
 
 // callMethod reads the arguments of a method and calls it.
 func (w *walker) callMethod(start int, receiver object, name string) object {
-	variable := ""
-	if w.at == start+3 {
-		variable = w.tokens[start].text
-	}
+	end := w.at - 2 // of the receiver
 	args := w.arguments(start)
-	if name == "endswith" && variable != "" {
+	if name == "endswith" && end == start+1 {
 		w.narrow(start, join([]object{text("*"), args.at(0)}, ""))
 	}
-	if changed, changes := grow(receiver, name, args); changes {
-		if w.owner(variable) != nil {
-			w.assign(variable, changed)
-		}
-		return changed
+	if grown, grows := grow(receiver, name, args); grows {
+		w.store(start, end, grown)
+		return grown
+	}
+	if changed, changes := w.mutate(receiver, name, args); changes {
+		w.store(start, end, changed)
 	}
 	return receiver.each(func(o object) object {
 		field, isField := o.fields[name]
@@ -144,9 +142,16 @@ func (w *walker) callMethod(start int, receiver object, name string) object {
 	})
 }
 
-// report tells the machine of a call.
+// report tells the machine of a call, in each folder that the code may be in.
 func (w *walker) report(call Call, args arguments) object {
-	call.Dir, call.Text = w.dir, w.written(args.start)
+	return w.dir.each(func(dir object) object {
+		call.Dir = dir.Text
+		return w.reportOnce(call, args)
+	})
+}
+
+func (w *walker) reportOnce(call Call, args arguments) object {
+	call.Text = w.written(args.start)
 	call.Args = make([]Arg, 0, len(args.list))
 	for i := range args.list {
 		if args.list[i].function == nil {

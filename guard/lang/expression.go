@@ -76,25 +76,14 @@ func (w *walker) assignment() (object, bool) {
 	case end == start+1:
 		w.assign(t.text, o)
 	case len(old.Sources) == 1 && old.Sources[0].Kind == value.Variable && (owner == nil || owner.vars[t.text].name != ""):
+		if w.branches > 0 {
+			o = oneOf(old, o)
+		}
 		w.env[old.Sources[0].Name] = o
-	case owner != nil:
-		w.assignPart(owner, t.text, w.tokens[start+1:end], o)
+	default:
+		w.store(start, end, o)
 	}
 	return o, true
-}
-
-// assignPart changes a field or an item of a variable.
-func (w *walker) assignPart(owner *scope, name string, part []token, o object) {
-	whole := owner.vars[name]
-	if named := len(part) == 2 || len(part) == 3 && part[1].kind == textToken; named && whole.fields != nil {
-		whole.fields[part[1].text] = o
-	} else if whole.kind == list {
-		whole.items = append(slices.Clip(whole.items[:min(len(whole.items), maxItems)]), o)
-	}
-	if whole.kind != class && whole.kind != environment && whole.name == "" {
-		whole.Value = value.From(unknown(whole, o).Sources...)
-		owner.vars[name] = w.charge(whole)
-	}
 }
 
 // precedence is how tightly an operator binds, or 0 for anything else.
@@ -161,7 +150,7 @@ func (w *walker) operate(operator string, left, right object) object {
 	case "-", "*", "**", "//", "|", "&", "^", "<<", ">>":
 		return unknown(left, right)
 	}
-	return unknown() // a comparison tells next to nothing of what it compares
+	return unknown() // a comparison does not carry the data that it compares
 }
 
 func (w *walker) combine(operator string, left, right object) object {
@@ -457,8 +446,8 @@ func (w *walker) index(o object) object {
 	w.group(func() {
 		if isSlice = w.find(":") < w.end; w.perl && w.end == w.at+1 && w.peek().kind == nameToken && isNameByte(w.peek().text[0]) {
 			key = text(w.next().text)
-		} else if w.peek().is(":") && isGlimpse(o, w.token(w.at+1).text) {
-			o = unknown()
+		} else if w.peek().is(":") && w.end == w.at+2 {
+			o, _ = prefix(o, w.token(w.at+1).text)
 		} else if w.more() && !w.peek().is(":") {
 			key = w.expression()
 		}

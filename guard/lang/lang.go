@@ -47,12 +47,15 @@ type Call struct {
 	Origin   *Call       // the call that began the chain, for a method
 
 	Dir  string // where the code has moved to, relative to where it began
-	Text string // as written
+	Text string // as written; in SQL, the whole statement
 }
 
-// Result names a call that is no call: its argument is the value with which code
-// that is not in a file ends, which a REPL or "node -p" would print.
+// Result names a pseudo-call. Its argument is the last value of inline code, which
+// a REPL or "node -p" would print.
 const Result = "<result>"
+
+// Unrecognized names SQL text that does not have the form of a statement.
+const Unrecognized = "<unrecognized>"
 
 // Arg is an argument.
 type Arg struct {

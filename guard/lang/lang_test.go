@@ -53,7 +53,7 @@ func (r *recorder) Call(call lang.Call) (value.Value, bool) {
 			args = append(args, name)
 		}
 	}
-	r.calls = append(r.calls, call.Name+"("+strings.Join(args, ", ")+")")
+	r.calls = append(r.calls, strings.TrimSuffix(call.Name+"("+strings.Join(args, ", ")+") @"+call.Dir, " @"))
 	if (call.Name == "open" || call.Name == "fs.readFile") && len(call.Args) > 0 {
 		return value.From(value.Source{Kind: value.File, Name: call.Args[0].Text}), true
 	}
@@ -87,9 +87,22 @@ var cases = map[string][][2]string{
 		{`print(Client(key=os.environ['K']))`, `Client(key=…<variable K>); print(…)`},
 		{`sqlite3.connect('a').cursor().execute('b')`, `sqlite3.connect(a); sqlite3.connect().cursor(); sqlite3.connect().execute(b)`},
 		{`f(tempfile.mkdtemp(), sys.argv[1])`, `f(/tmp/…, first)`},
+		{"c = ['ls', 'a']\nc[0] = 'rm'\nc.insert(1, '-r')\nf(c)", `f([rm -r a])`},
+		{"c = ['a']\nc.frob()\nf(c)", `.frob(); f([a]); f(…)`},
+		{"c = ['a', 'b']\nc.reverse()\nf(c[0])", `.reverse(); f(a); f(b)`},
+		{"c = ['a']\nc[i] = 'b'\nf(c[0])", `f(a); f(…); f(b)`},
+		{"c = ['a']\nif x: c[0] = 'b'\nf(c[0])", `f(a); f(b)`},
+		{"d = {'p': 'a'}\nd[k] = 'b'\nf(d['p'])", `f(a); f(b)`},
+		{"d = {'p': 'a'}\nif x: d['p'] = 'b'\nf(d['p'])", `f(a); f(b)`},
+		{"d = {'p': 'a'}\nd.frob()\nf(d['p'])", `.frob(); f(a); f(…)`},
+		{"d = {'p': ['a']}\nd['p'].append('b')\nfor p in d['p']: f(p)", `f(a); f(b)`},
+		{"p = 'a'\ndef g():\n  global q, p\n  p = 'b'\ng()\nf(p)", `f(a); f(b)`},
+		{"def h():\n  p = 'a'\n  def g():\n    nonlocal p\n    p += 'b'\n  g()\n  f(p)", `f(a); f(ab)`},
+		{"if x: os.chdir('/a')\nf()\nos.chdir('/b')\ng()", `f(); f() @/a; g() @/b`},
 		{`list(map(os.remove, ['a']))`, `os.remove(a)`},
 	},
 	"javascript": {
+		{`const c = ['a']; c.splice(0, 1, x); f(c)`, `.splice(0, 1, …); f([a]); f(…)`},
 		{"// a\rf(1); // b\u2028g(2); \u00a0h\ufeff(3); i\v(4)", `f(1); g(2); h(3); i(4)`},
 		{`const {rmSync: r} = require('node:fs'); r('/a', {recursive: true})`, `fs.rm(/a, …, recursive=true)`},
 		{`require('fs').promises.rm('a'); (await import('fs/promises')).rm('b')`, `fs.rm(a); fs.rm(b)`},
@@ -127,11 +140,21 @@ var cases = map[string][][2]string{
 		{"SELECT 'drop table a;' -- ; drop table b\n; DROP TABLE c", `select(, select=drop table a;); drop(table c)`},
 		{`delete from a where b; delete from a where 1=1`, `delete(from a where b, where); delete(from a 1 = 1)`},
 		{`with d as (delete from a) select 1`, `with(d as); delete(from a); as()()`},
-		{`explain delete from a; explain analyze delete from b`, `explain(analyze); delete(from b)`},
+		{`explain delete from a; explain analyze delete from b`, `explain(delete from a); explain(analyze); delete(from b)`},
+		{"select 1\nGO\nfrob a\n go 2 \nselect go from b", `select(1); frob(a); select(go from b)`},
+		{"select 1 drop table a\ndelete from b\nselect c where d", `select(1); drop(table a); delete(from b); select(c where d, where)`},
+		{"/* /* */ ' */ drop table a; --'", `<unrecognized>(); drop(table a)`},
+		{"select a$b$; drop table c; select $b$;$b$", `select(a$b$); drop(table c); select(, select=;)`},
+		{"-- a\rdrop table b", `drop(table b)`},
+		{`'a'; + b; (select 1)`, `<unrecognized>(); <unrecognized>(); b(); select(1)`},
+		{`with d as (delete from a) select * from (b where c)`, `with(d as); delete(from a); as()(); from()()`},
 		{`do $$ begin execute 'drop table a'; end $$`, `begin(); drop(table a); execute(); end(); do()`},
 		{"\\! rm a\n.shell rm b\ncopy a to program 'c'", `\!(rm a); .shell(rm b); copy(a to program, program=c)`},
 	},
-	"mysql": {{`select 'a\'; drop table b'; /*!50000 drop table c */`, `select(, select=a\'; drop table b); drop(table c)`}},
+	"mysql": {
+		{`select 'a\'; drop table b'; /*!50000 drop table c */`, `select(, select=a\'; drop table b); drop(table c)`},
+		{"DELIMITER $$\nselect a$$ drop table b$$\ndelimiter ;\nselect 1", `select(a); drop(table b); select(1)`},
+	},
 	"redis": {{"GET flushall\n2 FLUSHALL", `get(flushall); flushall()`}},
 	"graphql": {
 		{`{ a(b: "mutation") { c } } # mutation`, `query(a)`},

@@ -41,9 +41,11 @@ func (w *walker) pathFunction(name string, args arguments) (object, bool) {
 	case "pathlib.Path.home", "Path.home":
 		return w.getenv(text("HOME")).as(pathObject), true
 	case "os.getcwd", "process.cwd", "Deno.cwd", "Dir.pwd", "getcwd", "pathlib.Path.cwd", "Path.cwd":
-		return joinPath([]object{w.getenv(text("PWD")), text(w.dir)}, true).as(pathObject), true
+		return w.dir.each(func(dir object) object {
+			return joinPath([]object{w.getenv(text("PWD")), dir}, true).as(pathObject)
+		}), true
 	case "os.chdir", "process.chdir", "Deno.chdir", "Dir.chdir", "chdir":
-		w.dir = joinPath([]object{text(w.dir), first}, true).Text
+		w.dir = w.dir.each(func(dir object) object { return text(joinPath([]object{dir, first}, true).Text) })
 		return unknown(), true
 	case "tempfile.gettempdir", "os.tmpdir", "Dir.tmpdir", "sys_get_temp_dir":
 		return text(temporaryFolder), true

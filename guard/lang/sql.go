@@ -2,10 +2,7 @@ package lang
 
 import (
 	"context"
-	"slices"
 	"strings"
-
-	"github.com/sayso-guard/sayso/guard/value"
 )
 
 // An sqlReader reports three kinds of call:
@@ -15,6 +12,8 @@ import (
 //     the string after that keyword, as in PROGRAM 'x'.
 //   - A function, "name()", with its first argument if that is a string.
 //   - A command of the client, such as "\!" or ".shell", with the rest of its line.
+//
+// Any other text is reported as [Unrecognized].
 type sqlReader struct {
 	ctx     context.Context
 	program Program
@@ -22,6 +21,12 @@ type sqlReader struct {
 	depth   int // of DO blocks and EXECUTE
 	tokens  []token
 	err     error
+
+	delimiter    string // what DELIMITER has added to the semicolon
+	conditional  bool   // inside MySQL's /*! … */
+	unclosed     bool   // a string runs to the end of the text
+	commentsNest bool
+	sawNested    bool // a comment holds another "/*"
 }
 
 func walkSQL(ctx context.Context, program Program, machine Machine, depth int) error {
@@ -29,21 +34,88 @@ func walkSQL(ctx context.Context, program Program, machine Machine, depth int) e
 		return ErrTooComplex
 	}
 	r := sqlReader{ctx: ctx, program: program, machine: machine, depth: depth}
-	source := program.Code.Text
+	// Comments nest in PostgreSQL and SQL Server but not in SQLite, so both readings count.
+	if r.read(); r.sawNested && program.Language == "sql" && r.err == nil {
+		r.commentsNest = true
+		r.read()
+	}
+	return r.err
+}
+
+func (r *sqlReader) read() {
+	source := r.program.Code.Text
 	for at := 0; at < len(source) && r.err == nil; {
-		kind, text, n := r.scan(source[at:])
-		switch {
-		case kind == operatorToken && text == ";":
+		if n := r.separator(source, at); n > 0 {
 			r.flush()
-		case kind != endToken:
+			at += n
+			continue
+		}
+		kind, text, n := r.scan(source[at:])
+		if kind != endToken {
 			r.tokens = append(r.tokens, token{kind: kind, text: text, start: int32(at), end: int32(at + n)})
 		}
 		if at += n; len(r.tokens) > maxTokens {
-			return ErrTooComplex
+			r.err = ErrTooComplex
 		}
 	}
 	r.flush()
-	return r.err
+}
+
+// separator measures what ends a statement at an offset: a delimiter, or a line of GO or DELIMITER.
+func (r *sqlReader) separator(source string, at int) int {
+	rest := source[at:]
+	if rest[0] == ';' {
+		return 1
+	}
+	if r.delimiter != "" && strings.HasPrefix(rest, r.delimiter) {
+		return len(r.delimiter)
+	}
+	word := rest[:wordLength(rest)]
+	isGo := strings.EqualFold(word, "go")
+	if !isGo && (!strings.EqualFold(word, "delimiter") || len(r.tokens) > 0) {
+		return 0
+	}
+	if before := strings.TrimRight(source[:at], " \t"); isGo && before != "" && !strings.HasSuffix(before, "\n") {
+		return 0
+	}
+	argument := strings.TrimLeft(rest[len(word):], " \t")
+	if !isGo {
+		const longest = 15 // as in MySQL
+		argument = argument[:min(len(argument), longest)]
+		r.delimiter = argument[:strings.IndexAny(argument+" ", " \t\n")]
+		return len(rest) - len(strings.TrimLeft(rest[len(word):], " \t")) + len(r.delimiter)
+	}
+	if after := strings.TrimLeft(argument, "0123456789 \t"); after == "" || after[0] == '\n' || strings.HasPrefix(after, "--") {
+		return len(rest) - len(after)
+	}
+	return 0
+}
+
+// comment measures the /* … */ that rest starts with.
+func (r *sqlReader) comment(rest string) int {
+	for at, depth := 2, 1; at < len(rest); at++ {
+		if strings.HasPrefix(rest[at:], "*/") {
+			if at, depth = at+1, depth-1; depth == 0 {
+				return at + 1
+			}
+		} else if strings.HasPrefix(rest[at:], "/*") {
+			if r.sawNested = true; r.commentsNest {
+				at, depth = at+1, depth+1
+			}
+		}
+	}
+	return len(rest)
+}
+
+// name measures the identifier that rest starts with, which may hold dollar signs.
+func (r *sqlReader) name(rest string) int {
+	n := 0
+	for n < len(rest) && (isNameByte(rest[n]) || rest[n] == '$' && !isDigit(rest[0])) {
+		if n++; r.delimiter != "" && strings.HasPrefix(rest[n:], r.delimiter) {
+			break
+		}
+	}
+	return n
 }
 
 // through measures text up to and including the first end after an offset.
@@ -60,25 +132,38 @@ func (r *sqlReader) scan(rest string) (kind tokenKind, text string, length int) 
 	switch c := rest[0]; {
 	case c <= ' ':
 		return endToken, "", 1
-	case mysql && strings.HasPrefix(rest, "/*!"): // MySQL runs what this holds
-		return endToken, "", len(rest) - len(strings.TrimLeft(rest[3:], "0123456789"))
+	case mysql && (strings.HasPrefix(rest, "/*!") || strings.HasPrefix(rest, "/*M!")): // MySQL runs what this holds
+		r.conditional = true
+		return endToken, "", len(rest) - len(strings.TrimLeft(rest[through(rest, 0, "!"):], "0123456789"))
+	case r.conditional && strings.HasPrefix(rest, "*/"):
+		r.conditional = false
+		return endToken, "", 2
 	case strings.HasPrefix(rest, "/*"):
-		return endToken, "", through(rest, 2, "*/")
+		return endToken, "", r.comment(rest)
 	case strings.HasPrefix(rest, "--") && (!mysql || len(rest) == 2 || rest[2] <= ' '), mysql && c == '#':
-		return endToken, "", through(rest, 0, "\n")
+		line := rest[:through(rest, 0, "\n")]
+		if !mysql { // to PostgreSQL a carriage return ends it too
+			line = line[:through(line, 0, "\r")]
+		}
+		return endToken, "", len(line)
 	case c == '\\', len(r.tokens) == 0 && (c == '.' || strings.EqualFold(rest[:word], "system") || strings.EqualFold(rest[:word], "source")):
 		return endToken, "", r.clientCommand(rest)
 	case c == '\'', c == '"' && mysql:
 		text, length = sqlQuoted(rest, mysql || len(r.tokens) > 0 && r.tokens[len(r.tokens)-1].is("e"))
+		r.unclosed = length == len(rest) && (length == 1 || rest[length-1] != c)
 		return textToken, text, length
 	case c == '"' || c == '`':
 		_, length = sqlQuoted(rest, false)
+		r.unclosed = length == len(rest) && (length == 1 || rest[length-1] != c)
 		return nameToken, rest[:length], length
 	case c == '$' && !mysql && strings.HasPrefix(rest[1+wordLength(rest[1:]):], "$"):
 		mark := rest[:2+wordLength(rest[1:])]
 		length = through(rest, len(mark), mark)
-		return textToken, strings.TrimSuffix(rest[len(mark):length], mark), length
+		text, closed := strings.CutSuffix(rest[len(mark):length], mark)
+		r.unclosed = !closed
+		return textToken, text, length
 	case word > 0:
+		word = r.name(rest)
 		return nameToken, strings.ToLower(rest[:word]), word
 	}
 	return operatorToken, rest[:1], 1
@@ -123,90 +208,3 @@ func (r *sqlReader) clientCommand(rest string) (length int) {
 }
 
 func (r *sqlReader) argument(text string) []Arg { return []Arg{{Value: r.program.Code.With(text)}} }
-
-func (r *sqlReader) flush() {
-	tokens := r.tokens
-	if r.tokens = r.tokens[:0]; len(tokens) == 0 || r.err != nil {
-		return
-	}
-	written := r.program.Code.Text[tokens[0].start:tokens[len(tokens)-1].end]
-	if tokens[0].is("explain") && !slices.ContainsFunc(tokens[:min(len(tokens), 12)], func(t token) bool { return t.is("analyze") || t.is("analyse") }) {
-		return
-	}
-	starts := r.verbs(tokens)
-	for i, start := range starts {
-		end := len(tokens)
-		if i+1 < len(starts) {
-			end = starts[i+1]
-		}
-		r.statement(tokens[start:end], written)
-	}
-	for i, t := range tokens[:len(tokens)-1] {
-		if t.kind == nameToken && tokens[i+1].is("(") {
-			call := Call{Name: t.text + "()", Text: written}
-			if i+2 < len(tokens) && tokens[i+2].kind == textToken {
-				call.Args = r.argument(tokens[i+2].text)
-			}
-			r.machine.Call(call)
-		}
-	}
-	if r.err == nil {
-		r.err = r.ctx.Err()
-	}
-}
-
-// verbs finds the statement's own verb, and those of the statements within it.
-func (r *sqlReader) verbs(tokens []token) []int {
-	first := slices.IndexFunc(tokens, func(t token) bool { return t.kind == nameToken })
-	if first < 0 {
-		return nil
-	}
-	starts := []int{first}
-	if r.depth == 0 && !slices.Contains([]string{"with", "explain", "prepare", "begin", "if", "copy"}, tokens[first].text) {
-		return starts
-	}
-	for i := first + 1; i < len(tokens); i++ {
-		isVerb := tokens[i].kind == nameToken && slices.Contains([]string{"insert", "update", "delete", "merge", "create", "alter", "drop", "truncate", "execute"}, tokens[i].text)
-		if isVerb && !slices.ContainsFunc([]string{"for", "key", "on", "do", "."}, tokens[i-1].is) {
-			starts = append(starts, i)
-		}
-	}
-	return starts
-}
-
-func (r *sqlReader) statement(tokens []token, written string) {
-	call := Call{Name: tokens[0].text, Named: map[string]Arg{}, Text: written}
-	var words []string
-	depth := 0
-	for i, t := range tokens[1:] {
-		switch before := tokens[i]; {
-		case t.is("("):
-			depth++
-		case t.is(")"):
-			depth--
-		case t.kind == textToken && (call.Name == "do" || call.Name == "execute") && r.err == nil:
-			inner := r.program
-			inner.Code.Text = t.text
-			r.err = walkSQL(r.ctx, inner, r.machine, r.depth+1)
-		case depth != 0:
-		case t.kind == textToken && before.kind == nameToken:
-			call.Named[before.text] = r.argument(t.text)[0]
-		case t.is("where") && isAlwaysTrue(tokens[i+2:]):
-		case t.kind == nameToken || t.is("="):
-			if _, seen := call.Named[t.text]; !seen && len(call.Named) < maxChoices || t.is("where") {
-				call.Named[t.text] = Arg{}
-			}
-			if len(words) < 6 {
-				words = append(words, t.text)
-			}
-		}
-	}
-	call.Args = []Arg{{Value: value.Of(strings.Join(words, " "))}}
-	r.machine.Call(call)
-}
-
-// isAlwaysTrue reports whether a condition is TRUE, 1 or 1 = 1.
-func isAlwaysTrue(condition []token) bool {
-	return len(condition) == 1 && (condition[0].is("true") || condition[0].is("1")) ||
-		len(condition) == 3 && condition[1].is("=") && condition[0].text == condition[2].text
-}

@@ -45,6 +45,10 @@ func (w *walker) keywordStatement() bool {
 		w.pythonImport(word)
 	case w.javascript && word == "import" && !following.is("(") && !following.is("."):
 		w.javascriptImport()
+	case w.python && (word == "global" || word == "nonlocal"):
+		for ok := true; ok; ok = w.accept(",") {
+			w.shareWithOuter(w.next().text, word == "global")
+		}
 	case w.python && word == "def":
 		w.namedFunction()
 	case word == "class" && (w.python || w.javascript):

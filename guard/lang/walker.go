@@ -24,9 +24,10 @@ type walker struct {
 	changes   []change // what the open branches assigned
 	returned  []object // by the function being followed
 	functions []*function
-	entered   map[int]entry // by the first token of a function's body
-	starred   []string      // the modules of "from module import *"
-	dir       string
+	entered   map[int]entry     // by the first token of a function's body
+	starred   []string          // the modules of "from module import *"
+	dir       object            // the working folder, relative to where the code began
+	branches  int               // how many are open
 	env       map[string]object // what the code put in the environment
 
 	steps, nextCheck, depth int
@@ -36,7 +37,8 @@ type walker struct {
 type scope struct {
 	vars    map[string]object
 	parent  *scope
-	isClass bool // its names are reached only through self or this
+	outer   map[string]*scope // where the names of "global" and "nonlocal" live
+	isClass bool              // its names are reached only through self or this
 }
 
 type change struct {
@@ -169,6 +171,9 @@ func (w *walker) commas(read func()) {
 // owner is the scope in which a name is set, or nil.
 func (w *walker) owner(name string) *scope {
 	for s := w.scope; s != nil; s = s.parent {
+		if home := s.outer[name]; home != nil {
+			s = home
+		}
 		if _, set := s.vars[name]; set && (!s.isClass || s == w.scope || name == "self" || name == "this") {
 			return s
 		}
@@ -178,9 +183,26 @@ func (w *walker) owner(name string) *scope {
 
 func (w *walker) declare(name string, o object) { w.set(w.scope, name, o) }
 
+// shareWithOuter makes name stand for a variable of the module, or of an enclosing function.
+func (w *walker) shareWithOuter(name string, global bool) {
+	home := w.owner(name)
+	if global || home == nil {
+		for home = w.scope; home.parent != nil; {
+			home = home.parent
+		}
+	}
+	if home == w.scope {
+		return
+	}
+	if w.scope.outer == nil {
+		w.scope.outer = map[string]*scope{}
+	}
+	w.scope.outer[name] = home
+}
+
 // assign changes a variable in the scope that has it.
 func (w *walker) assign(name string, o object) {
-	if s := w.owner(name); s != nil {
+	if s := w.owner(name); s != nil && w.scope.outer[name] == nil {
 		w.set(s, name, o)
 	} else {
 		w.declare(name, o)
@@ -188,6 +210,12 @@ func (w *walker) assign(name string, o object) {
 }
 
 func (w *walker) set(s *scope, name string, o object) {
+	if home := s.outer[name]; home != nil {
+		if old, set := home.vars[name]; set { // the function may have returned before this
+			o = oneOf(old, o)
+		}
+		s = home
+	}
 	if old, set := s.vars[name]; set {
 		w.changes = append(w.changes, change{s, name, old})
 	}
@@ -196,8 +224,11 @@ func (w *walker) set(s *scope, name string, o object) {
 
 // branch reads code that may not run: afterwards, what it assigned may also have its old value.
 func (w *walker) branch(read func()) {
-	mark := len(w.changes)
+	mark, dir := len(w.changes), w.dir
+	w.branches++
 	read()
+	w.branches--
+	w.dir = oneOf(dir, w.dir)
 	type variable struct {
 		scope *scope
 		name  string

@@ -66,7 +66,7 @@ func (sh *shell) evaluate(v value.Value) number {
 		return someNumber()
 	}
 	sh.expandAgain(v) // as Bash does with a subscript
-	if v.Known() && strings.ContainsAny(text, "=+-*/") && !strings.ContainsAny(text, "$`") && sh.step() {
+	if strings.ContainsAny(text, "=+-*/") && !strings.ContainsAny(text, "$`") && sh.step() {
 		if expr := parseArithmetic(text); expr != nil {
 			if _, plain := expr.(*syntax.Word); !plain {
 				return sh.arithmetic(expr)
@@ -148,7 +148,7 @@ func (sh *shell) store(target syntax.ArithmExpr, n number) {
 	}
 	if p, ok := w.Parts[0].(*syntax.ParamExp); ok && p.Index != nil && p.Param != nil {
 		sh.setItem(p.Param.Value, value.Name, n.value())
-	} else if name := sh.text(w).Text; syntax.ValidName(name) {
+	} else if name := sh.text(w).Text; syntax.ValidName(name) || value.HasHole(name) {
 		sh.setFirst(name, n.value())
 	}
 }

@@ -57,7 +57,16 @@ func (sh *shell) builtin(name string, args []word) (outcome, bool) {
 // plainBuiltin follows the builtins whose exit status tells nothing.
 func (sh *shell) plainBuiltin(name string, args []word) bool {
 	switch name {
-	case "test", "[", "wait", "disown", "unalias":
+	case "test", "[", "disown", "unalias":
+	case "wait":
+		if options, _ := parseOptions(args, "p"); options['p'] != "" {
+			sh.setText(options['p'], value.Of(value.Name))
+		}
+	case "hash":
+		if options, names := parseOptions(args, "p"); options['p'] != "" && len(names) > 0 {
+			sh.define(key{aliases, names[0].Text}, scalar(value.Of(options['p'])), 0)
+		}
+		return false
 	case "shopt", "setopt", "unsetopt":
 		sh.lastpipe = sh.lastpipe || slices.ContainsFunc(args, func(arg word) bool { return arg.Text == "lastpipe" })
 		if options, _ := splitOptions(args); name == "shopt" && !strings.ContainsAny(options, "suq") {

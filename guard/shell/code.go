@@ -28,10 +28,20 @@ func (sh *shell) walkCode(code value.Value, file string) outcome {
 		sh.notice(UnknownCode, code)
 		if strings.Trim(code.Text, value.Unknown+value.Name+defaultIFS) == "" {
 			sh.print(stdout, value.From())
+			if !code.Known() {
+				sh.afterUnknownCode(code, file)
+			}
 			return sh.mayFail()
 		}
 	}
-	return sh.walkSource(&source{text: code.Text, file: file, holes: code.Sources, glob: code.Glob})
+	src := &source{text: code.Text, file: file, holes: code.Sources, glob: code.Glob}
+	result := sh.walkSource(src)
+	if src.callsUnknown && !code.Known() { // a hole where a command stands may be an assignment
+		sh.settle(result)
+		sh.widenVariables(anyVariable)
+		return sh.mayFail()
+	}
+	return result
 }
 
 func (sh *shell) walkSource(src *source) outcome {

@@ -111,8 +111,9 @@ func (sh *shell) declareWord(d *declaration, arg word) {
 		d.on += name[1:]
 	case strings.HasPrefix(name, "+"):
 		d.off += name[1:]
-	case value.HasHole(name): // as in export $(cat .env): like an unknown sourced file, it is taken to change nothing
+	case value.HasHole(name): // as in export $(cat .env)
 		d.named = true
+		sh.widenVariables(anyVariable)
 	case !assigns:
 		sh.declare(d, name, nil)
 	case strings.HasPrefix(text, "(") && strings.ContainsAny(d.on, "aA"):
@@ -176,7 +177,7 @@ func (sh *shell) unset(args []word) {
 		case strings.Contains(options, "f"):
 			sh.bind(function, nil)
 		case !arg.Known() && !indexed:
-			sh.forgetVariables(value.Value{})
+			sh.widenVariables(anyVariable)
 		case indexed:
 			sh.subscriptText(name, strings.TrimSuffix(subscript, "]"))
 			sh.set(name, contents{items: []word{{unknownFrom(valuesOf(sh.get(name).items)...), true}}})

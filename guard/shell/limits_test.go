@@ -29,6 +29,7 @@ func (c *counter) Run(cmd shell.Command) value.Value {
 func (*counter) Read(shell.Site, value.Value) value.Value         { return value.From() }
 func (*counter) Write(shell.Site, value.Value, value.Value, bool) {}
 func (*counter) Show(shell.Site, value.Value)                     {}
+func (*counter) IsInstalled(shell.Site, value.Value) bool         { return false }
 func (*counter) IsDir(string) bool                                { return false }
 func (c *counter) Notice(_ shell.Site, what shell.Event, about value.Value) {
 	if what == shell.Unreadable {

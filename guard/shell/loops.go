@@ -124,6 +124,9 @@ func (sh *shell) forWords(clause *syntax.ForClause, header *syntax.WordIter) {
 		passWith(word{Value: value.Of(value.Name)})
 		sh.state = before
 	case clause.Select || unrolled > 1 && sh.unrolled > maxUnrolled:
+		if clause.Select {
+			sh.set("REPLY", scalar(value.From()))
+		}
 		repeatWith(words...)
 	default:
 		sh.settle(sh.fork(len(lists), func(i int) outcome {

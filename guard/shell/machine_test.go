@@ -136,6 +136,10 @@ func (r *recorder) IsDir(dir string) bool {
 	return slices.Contains([]string{"/", "/tmp", "/etc", home, project, path.Join(project, "src")}, dir)
 }
 
+func (r *recorder) IsInstalled(_ shell.Site, file value.Value) bool {
+	return strings.HasPrefix(file.Text, ".venv/")
+}
+
 func (r *recorder) Notice(at shell.Site, what shell.Event, about value.Value) {
 	r.notices = append(r.notices, what)
 	r.record(at, fmt.Sprint("!", what), show(about))

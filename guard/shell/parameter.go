@@ -18,6 +18,7 @@ type selection struct {
 	all  string // "@" or "*" if it is a whole array
 
 	positional bool
+	target     string // what ${x:=word} assigns to, such as "a[1]"
 }
 
 // parameter expands $name and ${…}.
@@ -93,7 +94,8 @@ func (sh *shell) selectParameter(p *syntax.ParamExp) selection {
 		return s
 	}
 	if p.Index != nil {
-		s.name, s.items = "", sh.item(s.contents, sh.subscript(name, p.Index))
+		subscript := sh.subscript(name, p.Index)
+		s.name, s.target, s.items = "", name+"["+subscript+"]", sh.item(s.contents, subscript)
 	}
 	if p.Excl {
 		return sh.indirect(s.first())
@@ -112,7 +114,7 @@ func (sh *shell) selectName(name string) selection {
 	if n, err := strconv.Atoi(name); err == nil && n > 0 {
 		return selection{contents: contents{items: sh.item(sh.get(positional), strconv.Itoa(n-1))}}
 	}
-	return selection{contents: sh.get(name), name: name}
+	return selection{contents: sh.get(name), name: name, target: name}
 }
 
 // indirect is ${!name}. A name that is not known may be any variable's.
@@ -130,7 +132,7 @@ func (sh *shell) indirect(name value.Value) selection {
 	} else if indexed {
 		s.items = sh.item(s.contents, sh.subscriptText(array, subscript))
 	}
-	s.name = ""
+	s.name, s.target = "", name.Text
 	return s
 }
 
@@ -179,8 +181,8 @@ func (sh *shell) fallback(s selection, e *syntax.Expansion, q quoting) []piece {
 			s.items = nil // the result never holds the variable's own value
 		}
 		s.contents = contents{items: []word{{unknownFrom(s.first(), sh.text(e.Word)), s.all != ""}}}
-		if operator == "=" && s.name != "" {
-			sh.set(s.name, s.contents)
+		if operator == "=" && s.target != "" {
+			sh.setText(s.target, s.first())
 		}
 		return sh.piecesOf(s, q)
 	}
@@ -196,8 +198,8 @@ func (sh *shell) fallback(s selection, e *syntax.Expansion, q quoting) []piece {
 		return sh.piecesOf(s, q)
 	}
 	pieces := sh.expand(e.Word, q)
-	if operator == "=" && s.name != "" {
-		sh.set(s.name, scalar(sh.joinPieces(pieces)))
+	if operator == "=" && s.target != "" {
+		sh.setText(s.target, sh.joinPieces(pieces))
 	}
 	for i := range pieces {
 		pieces[i].expanded = true

@@ -40,6 +40,9 @@ type Machine interface {
 	// is sure to succeed.
 	IsDir(path string) bool
 
+	// IsInstalled reports whether the file at path belongs to installed software.
+	IsInstalled(at Site, path value.Value) bool
+
 	// Notice is told of what the shell itself does that no command shows.
 	Notice(at Site, what Event, about value.Value)
 }

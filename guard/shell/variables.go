@@ -65,15 +65,15 @@ func (sh *shell) define(k key, c contents, a attributes) { sh.bind(k, &binding{[
 func (sh *shell) resolve(name string) string {
 	for range maxValues {
 		if !sh.lookup(variable(name)).has(reference) {
-			break
+			return name
 		}
 		target := sh.own(name).first().Text
 		if target == "" {
-			break
+			return name
 		}
 		name = target
 	}
-	return name
+	return value.Unknown
 }
 
 // get returns a variable's contents for this run of each.
@@ -150,7 +150,7 @@ func (sh *shell) inherit(name string) contents {
 // inheritedAttributes says which variables reach a program without an export.
 func inheritedAttributes(name string) attributes {
 	switch name {
-	case "HOME", "PATH", "TMPDIR", "USER", "LOGNAME":
+	case "HOME", "PATH", "SHELL", "TMPDIR", "USER", "LOGNAME":
 		return exported
 	}
 	return 0
@@ -160,7 +160,7 @@ func inheritedAttributes(name string) attributes {
 func (sh *shell) set(name string, c contents) {
 	name = sh.resolve(name)
 	if value.HasHole(name) {
-		sh.forgetVariables(c.first())
+		sh.widenVariables(anyVariable)
 		return
 	}
 	old := sh.lookup(variable(name))
@@ -204,16 +204,6 @@ func (sh *shell) setFirst(name string, v value.Value) {
 		return
 	}
 	sh.set(name, scalar(v))
-}
-
-// forgetVariables follows an assignment of v to a name that is not known.
-func (sh *shell) forgetVariables(v value.Value) {
-	sh.spend(len(sh.slots) * itemCost / 8)
-	for k := range sh.slots {
-		if b := sh.lookup(k); k.space == variables && b != nil && k.name != positional && k.name != dirStack {
-			sh.bind(k, sh.joinBindings(b, &binding{[]contents{scalar(unknownFrom(v))}, b.attributes}))
-		}
-	}
 }
 
 // environment returns the exported variables.

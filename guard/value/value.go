@@ -30,7 +30,8 @@ type Source struct {
 	Kind SourceKind
 	Name string // the path, variable, host or program
 
-	// Through lists the commands, as words, that the content has passed through.
+	// Through lists the steps that the content has passed through, each a kind and
+	// its details: ["prefix", "4"] lets only the first four characters go on.
 	Through [][]string
 }
 
@@ -96,25 +97,58 @@ func Join(values []Value, sep string) Value {
 	return joined
 }
 
-// Sources lists the origins of all the values, each once. Of two routes from
-// one origin the shorter is kept, since it hides less.
+// maxRoutes is how many routes from one origin are told apart.
+const maxRoutes = 8
+
+// Sources lists the origins of all the values, once for each route by which their
+// content came. A route that only continues another is left out, since it hides no less.
 func Sources(values ...Value) []Source {
 	type origin struct {
 		kind SourceKind
 		name string
 	}
 	var all []Source
-	index := map[origin]int{}
+	routes := map[origin][]int{} // positions in all
 	for _, v := range values {
 		for _, source := range v.Sources {
 			key := origin{source.Kind, source.Name}
-			if i, seen := index[key]; !seen {
-				index[key] = len(all)
-				all = append(all, source)
-			} else if len(source.Through) < len(all[i].Through) {
-				all[i] = source
+			known := routes[key]
+			related := slices.IndexFunc(known, func(i int) bool {
+				return len(sharedSteps(all[i], source)) == min(len(all[i].Through), len(source.Through))
+			})
+			if related < 0 && len(known) < maxRoutes {
+				routes[key], all = append(known, len(all)), append(all, source)
+				continue
 			}
+			kept := &all[known[max(related, 0)]]
+			kept.Through = sharedSteps(*kept, source)
 		}
 	}
 	return slices.Clip(all)
+}
+
+// sharedSteps returns the steps with which both routes begin; nil if there are none.
+func sharedSteps(a, b Source) [][]string {
+	n := 0
+	for n < min(len(a.Through), len(b.Through)) && slices.Equal(a.Through[n], b.Through[n]) {
+		n++
+	}
+	if n == 0 {
+		return nil
+	}
+	return a.Through[:n:n]
+}
+
+// maxSteps keeps the record of a very long pipeline from growing with its square.
+const maxSteps = 16
+
+// Through is v with one more step on the route from each of its sources.
+func (v Value) Through(step ...string) Value {
+	v.Sources = slices.Clone(v.Sources)
+	for i := range v.Sources {
+		if through := v.Sources[i].Through; len(through) < maxSteps {
+			v.Sources[i].Through = append(slices.Clip(through), step)
+		}
+	}
+	return v
 }

@@ -1,6 +1,8 @@
 package tasks
 
 import (
+	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -19,6 +21,9 @@ func Just(content string, words []string) []string {
 	if len(words) == 0 {
 		words = []string{j.first}
 	}
+	for _, name := range slices.Sorted(maps.Keys(j.vars)) { // just evaluates them all, used or not
+		j.runCommandsIn(j.vars[name], nil, 0)
+	}
 	found := false
 	for len(words) > 0 {
 		name := words[0]
@@ -26,6 +31,7 @@ func Just(content string, words []string) []string {
 			name = target
 		}
 		if j.recipes[name] == nil {
+			j.addUnlisted("just", []string{name})
 			break
 		}
 		count := len(words) - 1
@@ -143,7 +149,9 @@ func (j *justfile) run(name string, args []string, depth int) {
 	if j.ran[key] || !j.afford(len(key), depth) {
 		return
 	}
-	j.ran[key] = true
+	if j.ran[key] = true; j.recipes[name] == nil {
+		j.addUnlisted("just", []string{name})
+	}
 	for _, r := range j.recipes[name] {
 		local := map[string]string{}
 		for i, p := range r.parameters {
@@ -157,11 +165,11 @@ func (j *justfile) run(name string, args []string, depth int) {
 			}
 		}
 		for _, dependency := range r.dependencies {
-			if words := justTokens(strings.TrimSuffix(strings.TrimPrefix(dependency, "("), ")")); words != nil {
+			if words := justTokens(strings.TrimSuffix(strings.TrimPrefix(dependency, "("), ")")); words != nil && nameLength(words[0], "") > 0 {
 				for i := 1; i < len(words); i++ {
 					words[i] = j.evaluate(words[i], local, depth)
 				}
-				j.run(words[0], words[1:], depth+1)
+				j.run(cmp.Or(j.aliases[words[0]], words[0]), words[1:], depth+1)
 			}
 		}
 		j.runBody(r.body, local)
@@ -186,10 +194,10 @@ func (j *justfile) runBody(body []string, local map[string]string) {
 		return
 	}
 	interpreter, script := lines[0][2:], strings.Join(lines[1:], "\n")
-	if slices.ContainsFunc(strings.Fields(interpreter), func(word string) bool { return slices.Contains([]string{"sh", "bash", "zsh"}, path.Base(word)) }) {
+	if slices.ContainsFunc(strings.Fields(interpreter), func(word string) bool { return slices.Contains([]string{"sh", "bash"}, path.Base(word)) }) {
 		j.add(script)
 	} else {
-		j.add(interpreter + " <<< '" + strings.ReplaceAll(script, "'", `'\''`) + "'")
+		j.add(interpreter + " <<< " + quote(script))
 	}
 }
 
@@ -224,6 +232,7 @@ func (j *justfile) evaluate(expression string, local map[string]string, depth in
 		case token == "/":
 			text = "/"
 		case token == "if":
+			j.runCommandsIn(expression, local, depth)
 			return j.unknown()
 		case token[0] == '`':
 			text = j.output(strings.Trim(token, "`"))
@@ -247,6 +256,23 @@ func (j *justfile) evaluate(expression string, local map[string]string, depth in
 	return out.String()
 }
 
+// runCommandsIn adds the backticks and calls of shell() anywhere in an expression.
+func (j *justfile) runCommandsIn(expression string, local map[string]string, depth int) {
+	tokens := justTokens(expression)
+	for i := 0; i < len(tokens) && j.afford(len(tokens[i]), depth); i++ {
+		switch token := tokens[i]; token[0] {
+		case '`':
+			j.add(": " + j.output(strings.Trim(token, "`")))
+		case '(', '{':
+			inner := token[1 : len(token)-1]
+			if i > 0 && tokens[i-1] == "shell" {
+				j.add(": " + j.function("shell", justTokens(inner), local, depth+1))
+			}
+			j.runCommandsIn(inner, local, depth+1)
+		}
+	}
+}
+
 func unquote(token string) string {
 	text := strings.Trim(token, token[:1])
 	if token[0] == '"' && len(token) > 1 && !strings.HasPrefix(token, `"""`) {
@@ -261,10 +287,13 @@ func (j *justfile) function(name string, args []string, local map[string]string,
 		return j.variable("PWD")
 	case "home_directory", "home_dir":
 		return j.variable("HOME")
+	case "shell":
+		command := args[:slices.Index(append(args, ","), ",")]
+		return j.output(j.evaluate(strings.Join(command, " "), local, depth))
 	case "just_executable":
 		return "just"
 	case "quote":
-		return "'" + strings.ReplaceAll(j.evaluate(strings.Join(args, " "), local, depth), "'", `'\''`) + "'"
+		return quote(j.evaluate(strings.Join(args, " "), local, depth))
 	case "env", "env_var", "env_var_or_default":
 		if len(args) > 2 {
 			return j.evaluate(strings.Join(args[2:], " "), local, depth)

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -11,20 +12,47 @@ import (
 // of make's command line. The content of an included file comes from include,
 // which returns nothing for one that cannot be read.
 func Make(content string, targets []string, vars map[string]string, include func(name string) string) []string {
-	m := makefile{
-		include: include, given: vars, rules: map[string][]*rule{}, made: map[string]bool{}, targetVars: map[string][]string{},
+	// Where only a shell could settle a condition, the file is read once for each value that a variable can get.
+	var pieces []string
+	seen := map[string]bool{}
+	for reading, work := 0, 0; ; reading++ {
+		m := newMakefile(targets, vars, include)
+		m.reading, m.work = reading, work
+		more := m.runGoals(content, targets)
+		if reading == 0 {
+			pieces = more
+		} else {
+			pieces = append(pieces, slices.DeleteFunc(slices.Clone(more), func(piece string) bool { return seen[piece] })...)
+		}
+		if work = m.work; !m.readAgain || work >= maxWork {
+			return pieces
+		}
+		for _, piece := range more {
+			seen[piece] = true
+		}
+	}
+}
+
+func newMakefile(targets []string, vars map[string]string, include func(name string) string) *makefile {
+	return &makefile{
+		include: include, given: vars, rules: map[string][]*rule{}, made: map[string]bool{},
+		targetVars: map[string][]string{}, replaced: map[string]int{},
 		vars: map[string]string{
 			"MAKE": "make", "RM": "rm -f", "CC": "cc", "CXX": "c++", "CPP": "cc -E", "AR": "ar", "AS": "as", "LD": "ld",
 			"SHELL": "/bin/sh", "CURDIR": "$(PWD)", "MAKEFILE_LIST": "Makefile", "MAKECMDGOALS": strings.Join(targets, " "),
 		},
 	}
-	m.read(logicalLines(clean(content)), 0)
+}
+
+func (m *makefile) runGoals(content string, targets []string) []string {
+	m.read(logicalLines(clean(content)))
 	if len(targets) == 0 {
 		targets = strings.Fields(m.expand("$(.DEFAULT_GOAL)", nil, 0))
 	}
-	found := false
-	for _, target := range targets {
-		found = m.make(target, nil, 0) || found
+	missing := slices.DeleteFunc(slices.Clone(targets), func(target string) bool { return m.make(target, nil, 0) })
+	found := len(missing) < len(targets)
+	if found {
+		m.addUnlisted("make", missing)
 	}
 	return m.result(found)
 }
@@ -38,18 +66,25 @@ type makefile struct {
 	patterns    []string // the targets that hold a %
 	made        map[string]bool
 	branches    []branch
+	nested      int // includes and evals being read
+
+	reading   int            // how many readings came before this one
+	replaced  map[string]int // how often each variable was replaced in a branch that may not be taken
+	readAgain bool           // a later reading would see other values
 }
 
 type rule struct{ prerequisites, recipe []string }
 
 // branch is the state of one open conditional.
-type branch struct{ skipping, settled bool }
+type branch struct{ skipping, settled, unsure bool }
 
-func (m *makefile) read(lines []string, depth int) {
+func (m *makefile) read(lines []string) {
+	m.nested++
+	defer func() { m.nested-- }()
 	var current *rule
-	for i := 0; i < len(lines) && m.afford(len(lines[i]), depth+len(m.branches)); i++ {
+	for i := 0; i < len(lines) && m.afford(len(lines[i]), m.nested+len(m.branches)); i++ {
 		skipping := slices.ContainsFunc(m.branches, func(b branch) bool { return b.skipping })
-		if recipe, indented := strings.CutPrefix(lines[i], "\t"); indented && current != nil {
+		if recipe, indented := strings.CutPrefix(lines[i], cmp.Or(m.vars[".RECIPEPREFIX"], "\t")); indented && current != nil {
 			if !skipping {
 				current.recipe = append(current.recipe, strings.ReplaceAll(recipe, "\\\n\t", "\\\n"))
 			}
@@ -65,13 +100,19 @@ func (m *makefile) read(lines []string, depth int) {
 				i++
 			}
 			if !skipping {
-				m.vars[strings.TrimRight(rest, " :?+=")] = strings.Join(lines[start:i], "\n")
+				name, text := strings.TrimRight(rest, " :?+="), strings.Join(lines[start:i], "\n")
+				if strings.HasSuffix(rest, "+=") && m.afford(len(m.vars[name]), 0) {
+					text = m.vars[name] + " " + text
+				}
+				m.vars[name] = text
 			}
 		case skipping:
+		case word == "undefine":
+			m.vars[m.expand(rest, nil, 0)] = ""
 		case word == "include" || word == "-include" || word == "sinclude":
 			for name := range strings.FieldsSeq(m.expand(strings.ReplaceAll(rest, "$(CURDIR)", "."), nil, 0)) {
-				if !hasGap(name) && m.afford(1024, depth) {
-					m.read(logicalLines(clean(m.include(name))), depth+1)
+				if !hasGap(name) && m.afford(1024, 0) {
+					m.read(logicalLines(clean(m.include(name))))
 				}
 			}
 		default:
@@ -117,7 +158,9 @@ func (m *makefile) conditional(word, rest string) bool {
 	case word == "else" && last >= 0 && m.branches[last].settled:
 		m.branches[last].skipping = true
 	case word == "else" && last >= 0:
+		unsure := m.branches[last].unsure
 		m.branches[last] = m.test(firstWord(rest))
+		m.branches[last].unsure = m.branches[last].unsure || unsure
 	case word == "endif" && last >= 0:
 		m.branches = m.branches[:last]
 	default:
@@ -141,7 +184,7 @@ func (m *makefile) test(word, condition string) branch {
 	}
 	a, b := m.settle(m.expand(sides[0], nil, 0)), m.settle(m.expand(sides[1], nil, 0))
 	if hasGap(a + b) {
-		return branch{}
+		return branch{unsure: true}
 	}
 	holds := (a == b) == (word == "ifeq" || word == "ifndef")
 	return branch{skipping: !holds, settled: holds}
@@ -154,7 +197,7 @@ func (m *makefile) declare(line string) *rule {
 	}
 	colon := indexOutside(line, ":")
 	if colon < 0 {
-		m.expand(line, nil, 0) // for the sake of any $(shell …)
+		m.expand(line, nil, 0) // for the sake of any $(shell …) or $(eval …)
 		return nil
 	}
 	targets := strings.Fields(m.expand(line[:colon], nil, 0))
@@ -207,8 +250,21 @@ func (m *makefile) assign(line string, vars map[string]string) bool {
 	default:
 		text = escape(m.expand(text, vars, 0))
 	}
-	vars[name] = text
+	if !set || operator == "+" || text == old || !m.keepsOld(name) {
+		vars[name] = text
+	}
 	return true
+}
+
+// keepsOld reports whether this reading passes over an assignment that may not take place.
+func (m *makefile) keepsOld(name string) bool {
+	if !slices.ContainsFunc(m.branches, func(b branch) bool { return b.unsure }) {
+		return false
+	}
+	m.replaced[name]++
+	keeps := m.replaced[name] > m.reading
+	m.readAgain = m.readAgain || keeps
+	return keeps
 }
 
 // make adds the recipes that target needs, and reports whether it has a rule.

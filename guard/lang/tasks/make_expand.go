@@ -154,12 +154,19 @@ func (m *makefile) function(name, text string, local map[string]string, depth in
 	switch name {
 	case "shell":
 		return m.shell(m.expand(text, local, depth))
-	case "info", "warning", "error", "eval":
+	case "eval":
+		m.read(logicalLines(m.expand(text, local, depth)))
+		return ""
+	case "info", "warning", "error":
 		m.expand(text, local, depth)
 		return ""
 	case "if":
 		args = arguments(text, 3)
-		if m.settle(arg(0)) != "" {
+		condition := m.settle(arg(0))
+		if hasGap(condition) && m.reading > 0 { // the first reading took the other side
+			return arg(2)
+		}
+		if m.readAgain = m.readAgain || hasGap(condition); condition != "" {
 			return arg(1)
 		}
 		return arg(2)

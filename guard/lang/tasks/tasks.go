@@ -67,6 +67,15 @@ func (p *plan) add(code string) {
 	}
 }
 
+// addUnlisted adds a run of its own for each task that the file does not show, so that it is judged by its name.
+func (p *plan) addUnlisted(runner string, names []string) {
+	for _, name := range names {
+		p.add(runner + " " + quote(name))
+	}
+}
+
+func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
 // fill writes out the gaps in code. The runner fills them before the shell reads
 // any quotes, so single quotes are closed around them.
 func (p *plan) fill(code string) string {

@@ -66,6 +66,29 @@ func TestMake(t *testing.T) {
 	assert.Equal(t, []string{"rm -f -r / x"}, tasks.Make(makefile, []string{"clean"}, map[string]string{"OUT": "/", "EXTRA": "x"}, include))
 }
 
+func TestMakeDropsNothingThatMayRun(t *testing.T) {
+	for content, want := range map[string][]string{
+		"D = a\nifeq ($(shell x),y)\nD = b\nelse\nD = c\nendif\nall:\n\trm $(D)": {": $( x\n)", "rm a", "rm b", "rm c"},
+		"all:\n\trm $(if $(shell x),a,b)":                                        {": $( x\n)", "rm a", "rm b"},
+		"D = a\nall:\n\t$(eval D = b)\n\trm $(D)":                                {"rm b"},
+		"define R\n$(1):\n\trm $(1)\nendef\n$(eval $(call R,a))":                 {"rm a"},
+		"D = a\nundefine D\nall:\n\trm $(D)/":                                    {"rm /"},
+		".RECIPEPREFIX = >\nall:\n> rm a":                                        {"rm a"},
+	} {
+		assert.Equal(t, want, tasks.Make(content, nil, nil, include), content)
+	}
+	assert.Equal(t, []string{"make 'deploy'"}, tasks.Make(makefile, []string{"empty", "deploy"}, nil, include))
+}
+
+func TestJustDropsNothingThatMayRun(t *testing.T) {
+	for content, want := range map[string][]string{
+		"unused := if a == b { `x` } else { shell('y') }\nall:": {": $( x\n)", ": $( y\n)"},
+		"import 'more.just'\nall: deploy":                       {"just 'deploy'"},
+	} {
+		assert.Equal(t, want, tasks.Just(content, nil), content)
+	}
+}
+
 const justfile = `set dotenv-load
 out := "build" / "web"
 alias c := clean
@@ -111,6 +134,7 @@ func TestRunawayExpansionIsUnknownCode(t *testing.T) {
 	assert.Contains(t, tasks.Make("A = $(A)$(A)\nall:\n\t$(A)", nil, nil, include), tasks.TooLarge)
 	assert.Contains(t, tasks.Make("A := x\n"+strings.Repeat("A := $(A)$(A)\n", 60)+"all:", nil, nil, include), tasks.TooLarge)
 	assert.Contains(t, tasks.Make("include loop.mk", nil, nil, include), tasks.TooLarge)
+	assert.Contains(t, tasks.Make("A = $(eval B := $$(A))\n$(A)", nil, nil, include), tasks.TooLarge)
 	assert.Contains(t, tasks.Just("a := a + a\nall:\n {{a}}", nil), tasks.TooLarge)
 }
 

@@ -1,0 +1,44 @@
+package guard_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+// The commands in this file are only ever text.
+
+func TestReadersKnowWhatTheyDoNotKnow(t *testing.T) {
+	d := busyDesk(t)
+	d.write(".venv/bin/activate", "export VIRTUAL_ENV=.venv\n")
+	for _, c := range [][2]string{
+		{"pass", `source .venv/bin/activate && rm -rf build`},
+		{"pass", `out=dist; source .venv/bin/activate && rm -rf "$out"`},
+		{"pass", `T=$(mktemp -d); python3 -m venv $T/venv; . $T/venv/bin/activate; rm -rf "$T"`},
+		{"pass", `OUT=dist; . ~/.nvm/nvm.sh; rm -rf $OUT`},
+		{"pass", `PORT=1; set -a; . ./.env; echo $PORT; rm -rf dist`},
+		{"pass", `OUT=dist; eval "$(ssh-agent)"; rm -rf $OUT`},
+		{"gate", `OUT=dist; . ./.env; rm -rf "$OUT"`},
+		{"gate", `OUT=dist; export $(xargs < .env); rm -rf "$OUT"`},
+		{"deny", `OUT=~; . ./.env; rm -rf "$OUT"`},
+
+		{"deny", `python3 -c "import subprocess; c = ['ls', '-rf', '/']; c[0] = 'rm'; subprocess.run(c)"`},
+		{"gate", `node -e "const d = ['dist']; d.fill(process.argv[9]); fs.rmSync(d[0], {recursive: true})"`},
+		{"pass", `python3 -c "import os; d = ['b.txt', 'a.txt']; d.sort(); os.remove(d[0])"`},
+
+		{"pass", `python3 -c "import os; print(os.environ['API_KEY'][:8])"`},
+		{"pass", `node -e "console.log(process.env.API_KEY.slice(0, 12))"`},
+		{"gate", `python3 -c "import os; print(os.environ['API_KEY'][:13])"`},
+		{"gate", `python3 -c "import os; k = os.environ['API_KEY']; print(k[:4] + k[:99])"`},
+		{"gate", `{ grep ^PORT= .env; grep KEY .env; } | sort`},
+	} {
+		inspection := d.inspect(c[1])
+		assert.Equal(t, c[0], outcome(inspection), "%s %v", c[1], ruleIDs(inspection))
+	}
+}
+
+func TestAlwaysTrueConditionEmptiesATable(t *testing.T) {
+	d := busyDesk(t)
+	assert.Contains(t, ruleIDs(d.inspect(`psql -c 'DELETE FROM users WHERE (1=1)'`)), "destroy-data")
+	assert.NotContains(t, ruleIDs(d.inspect(`psql -c 'DELETE FROM users WHERE 1=1 AND id = 7'`)), "destroy-data")
+}
