@@ -1,5 +1,5 @@
-// Package hooks says what the guard needs from a coding agent's host.
-// Each sub-package is one host.
+// Package hooks says what the guard needs from a coding agent's host, and holds
+// the small helpers that adapters share. Each host has a sub-package.
 package hooks
 
 import (
@@ -106,7 +106,7 @@ func (s Setup) Args(host string) []string {
 	return []string{host, "--home", s.Home}
 }
 
-// Probe is the conversation of a [Health]'s payloads. Its calls leave no trace.
+// Probe is the conversation id of the test calls that "sayso doctor" sends. They are not recorded.
 const Probe = "sayso-doctor"
 
 // Health is the state of the hook in one host.
@@ -118,7 +118,7 @@ type Health struct {
 	Problems []Problem
 }
 
-// Problem is something that keeps the guard from working, and its cure.
+// Problem is something that keeps the guard from working, and how to fix it.
 type Problem struct{ What, Remedy string }
 
 // Report adds a problem.

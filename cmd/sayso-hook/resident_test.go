@@ -244,7 +244,7 @@ func TestASlowAnswerFromJevDelaysNoOtherCallAndIsNotTakenForAHang(t *testing.T) 
 	w := newWorld(t)
 	w.configure("authorize.timeout = 8")
 	slow, release := w.pendingAtJev("claude")
-	outlast := time.After(wire.Patience + wire.Pulse)
+	outlast := time.After(wire.SilenceLimit + wire.HeartbeatInterval)
 	w.expect(guard.Pass, gated)
 	w.expect(guard.Pass, routine)
 	<-outlast

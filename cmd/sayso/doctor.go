@@ -30,7 +30,7 @@ Exit status: 0 when nothing is wrong, with or without a key; 1 otherwise.`,
 			}
 			where := userSetup(cmd, project.App.Home)
 			where.Hook, _ = hookPath() // the registered hook is tried, whether or not this copy has one
-			report := doctor.Visit{Project: project, Hosts: hosts.All(), Setup: where, EnvKey: os.Getenv(keys.Variable), AskJev: askJev}.Examine(cmd.Context())
+			report := doctor.Doctor{Project: project, Hosts: hosts.All(), Setup: where, EnvKey: os.Getenv(keys.Variable), AskJev: askJev}.Examine(cmd.Context())
 			if asJSON {
 				err = printJSON(cmd, report)
 			} else {

@@ -83,7 +83,7 @@ func readPayload(from io.Reader) ([]byte, error) {
 	select {
 	case err := <-done:
 		return payload, err
-	case <-time.After(2 * wire.Patience):
-		return nil, fmt.Errorf("the payload did not end within %v", 2*wire.Patience)
+	case <-time.After(2 * wire.SilenceLimit):
+		return nil, fmt.Errorf("the payload did not end within %v", 2*wire.SilenceLimit)
 	}
 }

@@ -82,7 +82,7 @@ func describe(c *call.Call, p pretool.Payload, where folders) (err error) {
 	return err
 }
 
-// Reply implements [hooks.Host]. "allow" would lift the host's own prompt, so no objection is silence.
+// Reply implements [hooks.Host]. "allow" would lift the host's own prompt, so a pass is an empty reply.
 func (*Host) Reply(v guard.Verdict) []byte {
 	switch v.Decision {
 	case guard.Pass:

@@ -13,7 +13,6 @@ import (
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 	"github.com/sayso-guard/sayso/hooks/transcript"
-	"github.com/sayso-guard/sayso/hooks/userfile"
 )
 
 // Examine implements [hooks.Host].
@@ -83,7 +82,7 @@ func (h *Host) examineMarks(health hooks.Health, setup hooks.Setup, project stri
 }
 
 func read(file string) gjson.Result {
-	text, _ := userfile.Read(file) // what cannot be read sets nothing
+	text, _ := hooks.ReadFile(file) // what cannot be read sets nothing
 	return gjson.Parse(text)
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/sayso-guard/sayso/hooks/userfile"
+	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/internal/paths"
 )
 
@@ -70,7 +70,7 @@ func (f folders) addedByUser() []string {
 
 // addedIn lists the folders that a settings file adds to the workspace.
 func (f folders) addedIn(settings string) []string {
-	text, _ := userfile.Read(settings) // what cannot be read adds nothing
+	text, _ := hooks.ReadFile(settings) // what cannot be read adds nothing
 	var dirs []string
 	for _, dir := range gjson.Get(text, "permissions.additionalDirectories").Array() {
 		dirs = append(dirs, paths.Resolve(dir.Str, f.project, f.home))

@@ -11,7 +11,6 @@ import (
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
-	"github.com/sayso-guard/sayso/hooks/patch"
 	"github.com/sayso-guard/sayso/hooks/transcript"
 )
 
@@ -66,7 +65,7 @@ func recordedActions(item, arguments gjson.Result) ([]call.Action, error) {
 		}
 		return []call.Action{call.Shell{Command: command, OpenInput: true}}, nil
 	case "apply_patch":
-		return patch.Actions(item.Get("input").Str + arguments.Get("input").Str)
+		return hooks.PatchActions(item.Get("input").Str + arguments.Get("input").Str)
 	case "write_stdin", "exec": // no hook sees these
 		return nil, nil
 	default:

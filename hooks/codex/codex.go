@@ -14,7 +14,6 @@ import (
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
-	"github.com/sayso-guard/sayso/hooks/patch"
 	"github.com/sayso-guard/sayso/hooks/transcript"
 	"github.com/sayso-guard/sayso/internal/paths"
 )
@@ -76,7 +75,7 @@ func actions(tool string, input gjson.Result) ([]call.Action, error) {
 		command, err := pretool.Text(tool, input, "command")
 		return []call.Action{call.Shell{Command: command, OpenInput: true}}, err // write_stdin fires no hook
 	case "apply_patch":
-		return patch.Actions(input.Get("command").Str)
+		return hooks.PatchActions(input.Get("command").Str)
 	case "view_image":
 		path, err := pretool.Text(tool, input, "path")
 		return []call.Action{call.Read{Path: path}}, err

@@ -6,8 +6,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
-	"github.com/sayso-guard/sayso/hooks/userfile"
 	"github.com/sayso-guard/sayso/internal/paths"
 )
 
@@ -30,7 +30,7 @@ type trust struct {
 }
 
 func readConfig(file string) (c config, err error) {
-	text, err := userfile.Read(file)
+	text, err := hooks.ReadFile(file)
 	if err == nil {
 		if _, err = toml.Decode(text, &c); err != nil {
 			err = fmt.Errorf("%s: %w", file, err)

@@ -6,7 +6,6 @@ import (
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 	"github.com/sayso-guard/sayso/hooks/transcript"
-	"github.com/sayso-guard/sayso/hooks/userfile"
 )
 
 // Examine implements [hooks.Host].
@@ -16,7 +15,7 @@ func (h *Host) Examine(setup hooks.Setup, project string) hooks.Health {
 		return health
 	}
 	user := configFile(setup)
-	if text, _ := userfile.Read(user); !trusts(text, hooksFile(setup), own) {
+	if text, _ := hooks.ReadFile(user); !trusts(text, hooksFile(setup), own) {
 		health.Report("Codex skips the hook, which is not trusted or is switched off in "+user, "run `sayso install codex`")
 	}
 

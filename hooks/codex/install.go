@@ -8,7 +8,6 @@ import (
 
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
-	"github.com/sayso-guard/sayso/hooks/userfile"
 	"github.com/sayso-guard/sayso/internal/paths"
 )
 
@@ -68,17 +67,17 @@ func change(setup hooks.Setup, edit func(file string) ([]string, error)) ([]stri
 	if _, err := readConfig(configFile(setup)); err != nil {
 		return nil, err
 	}
-	before, _ := userfile.Read(file) // edit meets the same error
+	before, _ := hooks.ReadFile(file) // edit meets the same error
 	lines, err := edit(file)
 	if err != nil {
 		return nil, err
 	}
-	after, err := userfile.Read(file)
+	after, err := hooks.ReadFile(file)
 	if err != nil {
 		return nil, err
 	}
 	_, own := pretool.Examine(name, file, "")
-	changed, err := userfile.Edit(configFile(setup), func(text string) (string, error) {
+	changed, err := hooks.EditFile(configFile(setup), func(text string) (string, error) {
 		return retrust(text, file, before, after, own)
 	})
 	if changed && err == nil {

@@ -11,7 +11,6 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/sayso-guard/sayso/hooks"
-	"github.com/sayso-guard/sayso/hooks/userfile"
 )
 
 // patchFile is a list of changes to DSH's plugins. The one in DSH's home applies to every profile.
@@ -110,7 +109,7 @@ func same(a, b *yaml.Node) bool {
 // obstacles finds what disables the row, and packages that a profile would load in the place of ours.
 func obstacles(health *hooks.Health, hostDir, _ string) {
 	file := filepath.Join(hostDir, patchFile)
-	text, _ := userfile.Read(file) // a file that cannot be read is reported already
+	text, _ := hooks.ReadFile(file) // a file that cannot be read is reported already
 	items, _ := patches(text)
 	for _, item := range items {
 		for _, row := range append([]*yaml.Node{item}, field(item, "insert").Content...) {

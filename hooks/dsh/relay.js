@@ -41,8 +41,8 @@ export async function relay(ctx, client, method, { exec, base } = {}) {
       const message = JSON.parse(line);
       if (message.error) throw new Error(message.error);
       if (!message.do || !exec) return message.result;
-      const errand = errands(ctx, exec)[message.do];
-      await errand(message.with).then(
+      const action = hostActions(ctx, exec)[message.do];
+      await action(message.with).then(
         (result) => send({ result }),
         (error) => send({ error: String(error) }),
       );
@@ -84,7 +84,7 @@ function callOf(ctx, { callId, name, arguments: args, agent }) {
  * @param {Execution} exec
  * @returns {Record<string, (argument: any) => Promise<unknown>>}
  */
-function errands(ctx, exec) {
+function hostActions(ctx, exec) {
   const { agent, signal } = exec;
   return {
     async choose(question) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sayso-guard/sayso/guard/call"
-	"github.com/sayso-guard/sayso/hooks/patch"
+	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/shim"
 	"github.com/sayso-guard/sayso/internal/paths"
 )
@@ -59,7 +59,7 @@ func actions(tool string, args *shim.Args) ([]call.Action, error) {
 	case "str_replace_editor":
 		return editor(args)
 	case "apply_patch":
-		return patch.Actions(patchText(args))
+		return hooks.PatchActions(patchText(args))
 	case "grep":
 		return one(args.Search("include"))
 	case "web_fetch":

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/sayso-guard/sayso/guard/call"
-	"github.com/sayso-guard/sayso/hooks/patch"
+	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/shim"
 )
 
@@ -18,7 +18,7 @@ func describe(c *call.Call, r shim.Request) (err error) {
 	case "bash":
 		c.Dir = r.Args.Workdir(c.Dir)
 	case "apply_patch":
-		c.Actions, err = patch.Actions(r.Args.Text("patchText"))
+		c.Actions, err = hooks.PatchActions(r.Args.Text("patchText"))
 		return err
 	}
 	if action := actionOf(c.Tool, r); action != nil {

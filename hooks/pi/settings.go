@@ -13,7 +13,6 @@ import (
 
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
-	"github.com/sayso-guard/sayso/hooks/userfile"
 )
 
 const (
@@ -73,7 +72,7 @@ func find(settings string) (int, gjson.Result) {
 // obstacles finds the filters with which "pi config" switches a package's extensions off.
 func obstacles(health *hooks.Health, hostDir, project string) {
 	for _, file := range []string{filepath.Join(hostDir, "settings.json"), filepath.Join(project, ".pi", "settings.json")} {
-		text, _ := userfile.Read(file) // what cannot be read sets nothing
+		text, _ := hooks.ReadFile(file) // what cannot be read sets nothing
 		if _, entry := find(text); entry.Get("extensions").Exists() && entry.Get("extensions.0").Str != "+index.js" {
 			health.Report(file+" filters the extensions of sayso's package", `remove "extensions" from that entry of "packages"`)
 		}

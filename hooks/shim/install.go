@@ -14,7 +14,6 @@ import (
 	"strings"
 
 	"github.com/sayso-guard/sayso/hooks"
-	"github.com/sayso-guard/sayso/hooks/userfile"
 )
 
 //go:embed *.js package.json skills
@@ -53,13 +52,13 @@ func (h Host) Install(setup hooks.Setup) ([]string, error) {
 
 	// The files are written once the registry is known to take the entry, and before it does.
 	renewed := false
-	registered, err := userfile.Edit(registry, func(text string) (string, error) {
+	registered, err := hooks.EditFile(registry, func(text string) (string, error) {
 		text, err := h.Register(text)
 		if err != nil {
 			return "", err
 		}
 		for name, content := range files {
-			changed, err := userfile.Edit(h.path(setup, h.Root, name), func(string) (string, error) { return content, nil })
+			changed, err := hooks.EditFile(h.path(setup, h.Root, name), func(string) (string, error) { return content, nil })
 			if err != nil {
 				return "", err
 			}
@@ -83,7 +82,7 @@ func (h Host) Install(setup hooks.Setup) ([]string, error) {
 func (h Host) Uninstall(setup hooks.Setup) ([]string, error) {
 	registry := h.path(setup, h.Registry)
 	left := ""
-	changed, err := userfile.Edit(registry, func(text string) (string, error) {
+	changed, err := hooks.EditFile(registry, func(text string) (string, error) {
 		var err error
 		left, err = h.Unregister(text)
 		return left, err
@@ -121,7 +120,7 @@ func (h Host) Examine(setup hooks.Setup, project string) hooks.Health {
 	registry, root := h.path(setup, h.Registry), h.path(setup, h.Root)
 	reinstall := "run `sayso install " + h.ID + "`"
 
-	text, err := userfile.Read(registry)
+	text, err := hooks.ReadFile(registry)
 	without := text
 	if err == nil {
 		without, err = h.Unregister(text)
@@ -137,7 +136,7 @@ func (h Host) Examine(setup hooks.Setup, project string) hooks.Health {
 	}
 
 	var pinned pin
-	if text, _ := userfile.Read(filepath.Join(root, pinFile)); json.Unmarshal([]byte(text), &pinned) != nil {
+	if text, _ := hooks.ReadFile(filepath.Join(root, pinFile)); json.Unmarshal([]byte(text), &pinned) != nil {
 		health.Report("the plugin in "+root+" does not say where sayso-hook is", reinstall)
 		pinned = pin{setup.Hook, setup.Home}
 	}
@@ -145,7 +144,7 @@ func (h Host) Examine(setup hooks.Setup, project string) hooks.Health {
 
 	stale := h.contents()
 	maps.DeleteFunc(stale, func(name, content string) bool {
-		text, _ := userfile.Read(filepath.Join(root, name)) // what cannot be read differs
+		text, _ := hooks.ReadFile(filepath.Join(root, name)) // what cannot be read differs
 		return text == content
 	})
 	if len(stale) > 0 {

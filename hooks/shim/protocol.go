@@ -78,7 +78,7 @@ func (h Host) call(fields map[string]gjson.Result, env hooks.Env) (*call.Call, e
 	return c, nil
 }
 
-// Reply implements [hooks.Host]. Even no objection is spelled out, since a shim takes silence for a fault.
+// Reply implements [hooks.Host]. A pass is written out too, since a shim treats an empty reply as a fault.
 func (Host) Reply(v guard.Verdict) []byte {
 	var reply struct {
 		Decision guard.Decision `json:"decision"`

@@ -1,9 +1,9 @@
 // Package resident keeps the guard warm between calls: its compiled rules, its
 // place in each transcript, and its connection to Jev.
 //
-// Nobody manages it. The first sayso-hook starts it, and it leaves when it is
+// Nobody manages it. The first sayso-hook starts it, and it exits when it is
 // idle, when its program is replaced, or when its socket is gone. Whenever it
-// does not answer, sayso-hook has the call judged directly, so it may leave at
+// does not answer, sayso-hook has the call judged directly, so it may exit at
 // any moment. It remembers no verdict.
 package resident
 
@@ -25,8 +25,8 @@ import (
 // Idle is how long a resident should wait for another call.
 const Idle = 30 * time.Minute
 
-// lookAround is how often it checks whether it is still wanted.
-const lookAround = 500 * time.Millisecond
+// checkInterval is how often it checks whether it should exit.
+const checkInterval = 500 * time.Millisecond
 
 // Server answers the hooks of one user.
 type Server struct {
@@ -40,10 +40,10 @@ type Server struct {
 
 	socket, program fs.FileInfo
 	lastCall        atomic.Int64 // in Unix nanoseconds
-	leave           context.CancelFunc
+	stop            context.CancelFunc
 }
 
-// Serve returns once the resident should leave and its calls are answered.
+// Serve returns once the resident should exit and its calls are answered.
 func (s *Server) Serve(ctx context.Context, listener *net.UnixListener) error {
 	defer listener.Close()
 	var socketErr, programErr error
@@ -53,21 +53,21 @@ func (s *Server) Serve(ctx context.Context, listener *net.UnixListener) error {
 		return err
 	}
 	s.lastCall.Store(time.Now().UnixNano())
-	ctx, s.leave = context.WithCancel(ctx)
-	defer s.leave()
+	ctx, s.stop = context.WithCancel(ctx)
+	defer s.stop()
 	go func() {
-		s.stayWhileWanted(ctx)
+		s.waitUntilUnneeded(ctx)
 		if s.ownsSocket() {
 			os.Remove(s.Socket)
 		}
 		listener.Close()
 	}()
 
-	// One goroutine takes every call that it can, so its stack has grown already.
-	regular := make(chan func())
-	defer close(regular)
+	// One long-lived goroutine takes calls when it is free, which saves growing a new stack for each.
+	worker := make(chan func())
+	defer close(worker)
 	go func() {
-		for serve := range regular {
+		for serve := range worker {
 			serve()
 		}
 	}()
@@ -89,15 +89,15 @@ func (s *Server) Serve(ctx context.Context, listener *net.UnixListener) error {
 			}))
 		}
 		select {
-		case regular <- serve:
+		case worker <- serve:
 		default:
 			go serve()
 		}
 	}
 }
 
-func (s *Server) stayWhileWanted(ctx context.Context) {
-	ticker := time.NewTicker(lookAround)
+func (s *Server) waitUntilUnneeded(ctx context.Context) {
+	ticker := time.NewTicker(checkInterval)
 	defer ticker.Stop()
 	for s.ownsSocket() && !s.replaced() && time.Since(time.Unix(0, s.lastCall.Load())) < s.Idle {
 		select {
@@ -118,38 +118,38 @@ func (s *Server) replaced() bool {
 	return err != nil || !textfile.Unchanged(now, s.program)
 }
 
-// serve answers one call. To hang up without a reply is to have it judged directly.
+// serve answers one call. If it hangs up without a reply, sayso-hook has the call judged directly.
 func (s *Server) serve(conn *net.UnixConn, hangUp func()) {
 	defer hangUp()
-	if !s.fromOwner(conn) || conn.SetDeadline(time.Now().Add(wire.Deadline+wire.Patience)) != nil {
+	if !s.fromOwner(conn) || conn.SetDeadline(time.Now().Add(wire.Deadline+wire.SilenceLimit)) != nil {
 		return
 	}
 	request, err := wire.ReadRequest(bufio.NewReader(conn))
 	if s.replaced() {
-		s.leave()
+		s.stop()
 		return
 	}
 	// A caller that has stopped waiting has had its answer elsewhere, and a
 	// second judgement could spend a grant that nothing then uses.
-	if err != nil || time.Since(request.Sent) > wire.Patience-wire.Pulse {
+	if err != nil || time.Since(request.Sent) > wire.SilenceLimit-wire.HeartbeatInterval {
 		return
 	}
 	s.lastCall.Store(time.Now().UnixNano())
 
-	heart := time.AfterFunc(wire.Pulse, func() { beat(conn) })
-	defer heart.Stop()
+	heartbeat := time.AfterFunc(wire.HeartbeatInterval, func() { sendHeartbeats(conn) })
+	defer heartbeat.Stop()
 	_ = s.Answer(request, func(reply []byte) { // "sayso hook" will meet the same error, and can show it
 		_, _ = conn.Write(wire.Frame(reply))
 		hangUp()
 		if time.Since(request.Sent) >= wire.Deadline {
-			s.leave() // the work that missed its deadline may never end
+			s.stop() // the work that missed its deadline may never end
 		}
 	})
 }
 
-// beat goes on until the connection is closed. Writes to one do not interleave.
-func beat(conn net.Conn) {
-	for ; ; time.Sleep(wire.Pulse) {
+// sendHeartbeats goes on until the connection is closed. Writes to one do not interleave.
+func sendHeartbeats(conn net.Conn) {
+	for ; ; time.Sleep(wire.HeartbeatInterval) {
 		if _, err := conn.Write([]byte{wire.Heartbeat}); err != nil {
 			return
 		}

@@ -78,7 +78,7 @@ func TestAnotherUserIsNotServed(t *testing.T) {
 
 func TestACallWhoseCallerGaveUpIsNotJudged(t *testing.T) {
 	r := start(t, asItIs)
-	requireRefused(t, send(t, time.Now().Add(-wire.Patience)))
+	requireRefused(t, send(t, time.Now().Add(-wire.SilenceLimit)))
 	assert.Zero(t, r.answered.Load())
 }
 

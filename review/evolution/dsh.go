@@ -14,7 +14,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"github.com/sayso-guard/sayso/guard/mask"
-	"github.com/sayso-guard/sayso/hooks/userfile"
+	"github.com/sayso-guard/sayso/hooks"
 )
 
 const commandTimeout = 3 * time.Minute
@@ -49,7 +49,7 @@ func (d DSH) plugin(ctx context.Context, profile string, args ...string) error {
 // remove takes the package off the list of bundles first. DSH does that last,
 // and does not start while the list names a package that is gone.
 func (d DSH) remove(ctx context.Context, profile, name string) error {
-	_, err := userfile.Edit(filepath.Join(profile, "package.json"), func(text string) (string, error) {
+	_, err := hooks.EditFile(filepath.Join(profile, "package.json"), func(text string) (string, error) {
 		const list = "dsh.profile.bundles"
 		at := slices.IndexFunc(gjson.Get(text, list).Array(), func(bundle gjson.Result) bool { return bundle.Str == name })
 		if at < 0 {
@@ -65,6 +65,6 @@ func (d DSH) remove(ctx context.Context, profile, name string) error {
 
 // dependency returns the version or source of a package in a profile, or "".
 func dependency(profile, name string) string {
-	text, _ := userfile.Read(filepath.Join(profile, "package.json")) // DSH reports a profile that cannot be read
+	text, _ := hooks.ReadFile(filepath.Join(profile, "package.json")) // DSH reports a profile that cannot be read
 	return gjson.Get(text, "dependencies").Map()[name].Str
 }

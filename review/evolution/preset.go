@@ -10,7 +10,6 @@ import (
 
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/dsh"
-	"github.com/sayso-guard/sayso/hooks/userfile"
 	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/review"
 )
@@ -36,7 +35,7 @@ func (s Service) OfferPreset(ctx context.Context, base string) error {
 		if err := os.CopyFS(draft, os.DirFS(base)); err != nil {
 			return err
 		}
-		_, err := userfile.Edit(filepath.Join(draft, "agent.cordis.yml"), func(text string) (string, error) { return text + presetRow, nil })
+		_, err := hooks.EditFile(filepath.Join(draft, "agent.cordis.yml"), func(text string) (string, error) { return text + presetRow, nil })
 		if err := errors.Join(err, os.WriteFile(filepath.Join(draft, "preset.yml"), []byte(presetAbout), 0o644)); err != nil {
 			return err
 		}
@@ -86,7 +85,7 @@ func (s Service) replacePreset(ctx context.Context, write func(draft string) err
 	}
 	defer lock.Close()
 	preset := s.presetFolder()
-	stamp, _ := userfile.Read(filepath.Join(preset, presetStamp))
+	stamp, _ := hooks.ReadFile(filepath.Join(preset, presetStamp))
 	if digest, err := s.presetDigest(ctx, preset); !errors.Is(err, fs.ErrNotExist) && (stamp == "" || digest != stamp) {
 		return nil
 	}
@@ -100,7 +99,7 @@ func (s Service) replacePreset(ctx context.Context, write func(draft string) err
 	if err := write(draft); err != nil {
 		return err
 	}
-	if renewed, _ := userfile.Read(filepath.Join(draft, presetStamp)); renewed == stamp {
+	if renewed, _ := hooks.ReadFile(filepath.Join(draft, presetStamp)); renewed == stamp {
 		return nil
 	}
 	for _, move := range [][2]string{{preset, filepath.Join(work, "old")}, {draft, preset}} {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/sayso-guard/sayso/hooks"
-	"github.com/sayso-guard/sayso/hooks/userfile"
 )
 
 // timeout is how many seconds a host gives the hook. The guard's own deadline is shorter.
@@ -64,7 +63,7 @@ func report(changed bool, err error, done, needless string) ([]string, error) {
 // There should be one for [Before] and for each of the events after a call.
 func Examine(host, file, project string, after ...string) (hooks.Health, []Entry) {
 	health := hooks.Health{Payload: sample(project)}
-	text, err := userfile.Read(file)
+	text, err := hooks.ReadFile(file)
 	if err == nil && !strings.Contains(text, "sayso") {
 		return health, nil
 	}

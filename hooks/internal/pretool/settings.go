@@ -14,7 +14,6 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"github.com/sayso-guard/sayso/hooks"
-	"github.com/sayso-guard/sayso/hooks/userfile"
 )
 
 // Mark ends the command of an entry that is sayso's but does not start sayso-hook.
@@ -106,7 +105,7 @@ func CheckJSON(text string) error {
 // register makes the given entries the only ones of sayso's in a settings
 // file, and reports whether the file changed. The rest keeps its every byte.
 func register(file string, wanted ...Entry) (bool, error) {
-	return userfile.Edit(file, func(text string) (string, error) {
+	return hooks.EditFile(file, func(text string) (string, error) {
 		present, err := registered(text)
 		if err != nil || same(present, wanted) {
 			return text, err

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/sayso-guard/sayso/hooks/userfile"
+	"github.com/sayso-guard/sayso/hooks"
 )
 
 var (
@@ -116,7 +116,7 @@ func FuzzInstall(f *testing.F) {
 			require.Equal(t, text, stored())
 			return
 		}
-		after, err := userfile.Read(path)
+		after, err := hooks.ReadFile(path)
 		require.NoError(t, err)
 		require.True(t, json.Valid([]byte(after)))
 		_, found := Examine("claude", path, "")

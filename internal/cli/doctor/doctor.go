@@ -34,8 +34,8 @@ type Check struct {
 // Report is every check, in the order made.
 type Report []Check
 
-// Visit says what to examine.
-type Visit struct {
+// Doctor says what to examine.
+type Doctor struct {
 	Project *app.Project
 	Hosts   []hooks.Host
 	Setup   hooks.Setup
@@ -44,14 +44,14 @@ type Visit struct {
 }
 
 // Examine makes every check.
-func (v Visit) Examine(ctx context.Context) Report {
+func (d Doctor) Examine(ctx context.Context) Report {
 	var r Report
-	for _, host := range v.Hosts {
-		v.host(ctx, &r, host)
+	for _, host := range d.Hosts {
+		d.host(ctx, &r, host)
 	}
-	v.settings(&r)
-	v.state(&r)
-	v.jev(ctx, &r)
+	d.settings(&r)
+	d.state(&r)
+	d.jev(ctx, &r)
 	return r
 }
 

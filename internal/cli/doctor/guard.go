@@ -11,8 +11,8 @@ import (
 	"github.com/sayso-guard/sayso/jev"
 )
 
-func (v Visit) settings(r *Report) {
-	s := v.Project.Settings
+func (d Doctor) settings(r *Report) {
+	s := d.Project.Settings
 	for _, problem := range s.Problems {
 		r.add("settings", Problem, problem.Error(), "mend it; until then levels 2 and 3 ask, and no exception applies")
 	}
@@ -27,8 +27,8 @@ func (v Visit) settings(r *Report) {
 	}
 }
 
-func (v Visit) state(r *Report) {
-	dir := v.Project.App.State
+func (d Doctor) state(r *Report) {
+	dir := d.Project.App.State
 	err := os.MkdirAll(dir, 0o700)
 	if err == nil {
 		var probe *os.File
@@ -42,20 +42,20 @@ func (v Visit) state(r *Report) {
 	}
 }
 
-func (v Visit) jev(ctx context.Context, r *Report) {
-	if v.Project.Config.Broken != nil {
+func (d Doctor) jev(ctx context.Context, r *Report) {
+	if d.Project.Config.Broken != nil {
 		return
 	}
-	client, err := v.Project.Jev(v.EnvKey)
+	client, err := d.Project.Jev(d.EnvKey)
 	if err == nil {
 		err = client.Ready()
 	}
-	endpoint := v.Project.Endpoint.BaseURL
+	endpoint := d.Project.Endpoint.BaseURL
 	switch {
-	case errors.Is(err, jev.NoKey) && !v.AskJev:
+	case errors.Is(err, jev.NoKey) && !d.AskJev:
 		r.add("jev", Note, "no key: hard rules deny, levels 2 and 3 ask, and nothing leaves this machine", "run `sayso key set` to have Jev pass what you asked for")
 		return
-	case err == nil && !v.AskJev:
+	case err == nil && !d.AskJev:
 		r.add("jev", OK, "ready to ask "+endpoint+"; `sayso doctor --jev` tries it with one billed request", "")
 		return
 	}

@@ -20,15 +20,15 @@ const (
 	forbidden = "rm -rf / # a test by sayso doctor"
 )
 
-func (v Visit) host(ctx context.Context, r *Report, host hooks.Host) {
+func (d Doctor) host(ctx context.Context, r *Report, host hooks.Host) {
 	name := host.Name()
 	install := "run `sayso install " + name + "`"
-	health := host.Examine(v.Setup, v.Project.Dir)
+	health := host.Examine(d.Setup, d.Project.Dir)
 	if health.Command != nil {
-		if err := try(ctx, host, health); err != nil {
+		if err := runHook(ctx, host, health); err != nil {
 			health.Report(err.Error(), install+", or `sayso uninstall "+name+"` to do without the guard")
 		}
-		if at := slices.Index(health.Command[:len(health.Command)-1], "--home"); at >= 0 && health.Command[at+1] != v.Setup.Home {
+		if at := slices.Index(health.Command[:len(health.Command)-1], "--home"); at >= 0 && health.Command[at+1] != d.Setup.Home {
 			health.Report("the hook guards the home folder "+health.Command[at+1]+", which is not yours", install)
 		}
 	}
@@ -40,18 +40,18 @@ func (v Visit) host(ctx context.Context, r *Report, host hooks.Host) {
 	case len(health.Problems) > 0:
 	case health.Command != nil:
 		r.add(name, OK, "the hook is registered, passes routine work and denies a hard rule", "")
-		if v.Setup.Hook != "" && !slices.Contains([]string{v.Setup.Hook, hooks.Program}, health.Command[0]) {
+		if d.Setup.Hook != "" && !slices.Contains([]string{d.Setup.Hook, hooks.Program}, health.Command[0]) {
 			r.add(name, Note, "it starts another copy of sayso, "+health.Command[0], install+" to use this one")
 		}
-	case v.Setup.Has(host):
+	case d.Setup.Has(host):
 		r.add(name, Note, "not guarded: sayso is not installed in it", install)
 	default:
 		r.add(name, Note, "not found on this machine", "")
 	}
 }
 
-// try starts the hook as the host would.
-func try(ctx context.Context, host hooks.Host, health hooks.Health) error {
+// runHook starts the hook as the host would.
+func runHook(ctx context.Context, host hooks.Host, health hooks.Health) error {
 	hook := health.Command[0]
 	if _, err := exec.LookPath(hook); err != nil {
 		return fmt.Errorf("%s is gone or cannot be run, so the host blocks every tool", hook)

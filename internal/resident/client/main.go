@@ -14,15 +14,15 @@ Reads a host's payload on standard input and writes the reply.
 "sayso install" registers it; "sayso help" says more.
 `
 
-// blocks is the one failing exit status at which every host stops the call.
-const blocks = 2
+// exitBlock is the one failing exit status at which every host stops the call.
+const exitBlock = 2
 
 // Main is sayso-hook. It returns the exit status.
 func Main(args []string) int {
 	host, home, ok := parse(args)
 	if !ok {
 		os.Stderr.WriteString(usage)
-		return blocks
+		return exitBlock
 	}
 	payload := sync.OnceValue(readPayload)
 	reply, err := ask(host, home, payload)
@@ -34,7 +34,7 @@ func Main(args []string) int {
 		os.Stderr.WriteString("sayso could not judge this call, so it is blocked: " + err.Error() + "\n" +
 			`Tell the human. To mend it, put sayso and sayso-hook back in one folder and run "sayso install";` +
 			" to do without the guard, delete the sayso-hook entry from the host's settings.\n")
-		return blocks
+		return exitBlock
 	}
 	return 0
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 )
 
-var errStranger = errors.New("another user listens on the socket")
+var errOtherUser = errors.New("another user listens on the socket")
 
 func askResident(sayso, host, home string, payload func() []byte) ([]byte, error) {
 	// A socket's path may be only about 100 bytes long, so it is named from within its folder.
@@ -34,7 +34,7 @@ func askResident(sayso, host, home string, payload func() []byte) ([]byte, error
 	defer syscall.Close(int(socket))
 	// The request holds the environment, and the reply is obeyed.
 	if uid, err := wire.PeerUID(int(socket)); err != nil || uid != os.Geteuid() {
-		return nil, errStranger
+		return nil, errOtherUser
 	}
 
 	// The resident wakes while the payload is read.
@@ -45,7 +45,7 @@ func askResident(sayso, host, home string, payload func() []byte) ([]byte, error
 		reply, err = wire.ReadFrame(untilDeadline{socket, request.Sent.Add(wire.Deadline + time.Second)})
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		// The next call starts another, and this one leaves if it ever wakes.
+		// The next call starts another, and this one exits if it ever wakes.
 		_ = syscall.Unlink(name)
 	}
 	return reply, err
@@ -90,7 +90,7 @@ func readPayload() []byte {
 	return payload
 }
 
-// descriptor does I/O that waits at most [wire.Patience] for the other end.
+// descriptor does I/O that waits at most [wire.SilenceLimit] for the other end.
 // It does without the runtime's poller and timers, which take time to start.
 type descriptor int
 
@@ -127,7 +127,7 @@ func (d descriptor) writeAll(data []byte) error {
 
 func (d descriptor) await(event int16) error {
 	for {
-		ready, err := unix.Poll([]unix.PollFd{{Fd: int32(d), Events: event}}, int(wire.Patience.Milliseconds()))
+		ready, err := unix.Poll([]unix.PollFd{{Fd: int32(d), Events: event}}, int(wire.SilenceLimit.Milliseconds()))
 		if err == nil && ready == 0 {
 			return os.ErrDeadlineExceeded
 		}
@@ -139,7 +139,7 @@ func (d descriptor) await(event int16) error {
 
 func again(err error) bool { return errors.Is(err, syscall.EAGAIN) || errors.Is(err, syscall.EINTR) }
 
-// untilDeadline stops listening to a resident that beats on and never answers.
+// untilDeadline gives up on a resident that sends heartbeats and never a reply.
 type untilDeadline struct {
 	io.Reader
 	deadline time.Time

@@ -17,7 +17,7 @@ import (
 // start makes the socket itself and hands it to a new resident. So nobody polls
 // for the resident to be ready: calls queue on the socket until it is.
 func start(sayso, home, name string) (descriptor, error) {
-	folder, err := enterPrivately(home)
+	folder, err := enterSocketFolder(home)
 	if err != nil {
 		return 0, err
 	}
@@ -43,7 +43,7 @@ func start(sayso, home, name string) (descriptor, error) {
 		return 0, err
 	}
 
-	keepDescriptorsFromChildren()
+	closeInheritedOnExec()
 	resident := exec.Command(sayso, "resident", "--home="+home, name)
 	resident.Env, resident.ExtraFiles = wire.FixedEnviron(home), []*os.File{listener}
 	resident.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
@@ -53,8 +53,8 @@ func start(sayso, home, name string) (descriptor, error) {
 	return dial(name)
 }
 
-// enterPrivately makes the sockets' folder the working one, and the user's alone.
-func enterPrivately(home string) (*os.File, error) {
+// enterSocketFolder changes to the sockets' folder, and closes it to other users.
+func enterSocketFolder(home string) (*os.File, error) {
 	if _, err := os.Stat(home); err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func enterPrivately(home string) (*os.File, error) {
 		return nil, err
 	}
 	if int(info.Sys().(*syscall.Stat_t).Uid) != os.Geteuid() {
-		return nil, errStranger
+		return nil, errOtherUser
 	}
 	if err := os.Chmod(".", info.Mode()&0o700); err != nil {
 		return nil, err
@@ -81,15 +81,15 @@ func enterPrivately(home string) (*os.File, error) {
 func lock(folder *os.File) error {
 	for began := time.Now(); ; time.Sleep(time.Millisecond) {
 		err := syscall.Flock(int(folder.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
-		if !again(err) || time.Since(began) > wire.Patience/2 {
+		if !again(err) || time.Since(began) > wire.SilenceLimit/2 {
 			return err
 		}
 	}
 }
 
-// keepDescriptorsFromChildren sees to the pipes that a host passed on unasked.
-// The host would wait for ever for the resident to close them.
-func keepDescriptorsFromChildren() {
+// closeInheritedOnExec keeps the resident from inheriting the host's other pipes.
+// The host would wait for ever for it to close them.
+func closeInheritedOnExec() {
 	open, _ := os.ReadDir("/dev/fd")
 	for _, entry := range open {
 		if n, err := strconv.Atoi(entry.Name()); err == nil && n > syscall.Stderr {

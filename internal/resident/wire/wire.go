@@ -18,13 +18,13 @@ const (
 	MaxPayload = 8 << 20
 	maxFrame   = MaxPayload + 4<<20 // with room for the environment
 
-	// Deadline bounds the judging of one call. Two of them, and Patience, fit
+	// Deadline bounds the judging of one call. Two of them, and SilenceLimit, fit
 	// into the 30 seconds that a host gives its hook.
 	Deadline = 12 * time.Second
-	// Patience is how long a silent resident, or a silent host, is waited for.
-	Patience = 2 * time.Second
-	// Pulse is the time between heartbeats.
-	Pulse = Patience / 8
+	// SilenceLimit is how long a silent resident, or a silent host, is waited for.
+	SilenceLimit = 2 * time.Second
+	// HeartbeatInterval is the time between heartbeats.
+	HeartbeatInterval = SilenceLimit / 8
 
 	// Heartbeat cannot start a frame, whose length would be past the limit.
 	Heartbeat = 0xFF

@@ -1,5 +1,4 @@
-// Package userfile changes a host's settings file, which belongs to the user.
-package userfile
+package hooks
 
 import (
 	"bytes"
@@ -16,24 +15,24 @@ import (
 )
 
 const (
-	maxSize = 8 << 20
-	bom     = "\ufeff"
+	maxFileSize = 8 << 20
+	bom         = "\ufeff"
 )
 
-// Read returns the file's text. A missing file is empty.
-func Read(path string) (string, error) {
-	text, err := textfile.Read(path, maxSize)
+// ReadFile returns the text of one of a host's files. A missing file is empty.
+func ReadFile(path string) (string, error) {
+	text, err := textfile.Read(path, maxFileSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}
 	return text, err
 }
 
-// Edit replaces the file's text, in one step, with what change makes of it, and
+// EditFile atomically replaces a file's text with what change makes of it, and
 // reports whether that differs. A missing file is empty. The file keeps its mode
 // and its byte order mark, and a symbolic link stays one.
-func Edit(path string, change func(text string) (string, error)) (bool, error) {
-	stored, err := textfile.ReadBytes(path, maxSize)
+func EditFile(path string, change func(text string) (string, error)) (bool, error) {
+	stored, err := textfile.ReadBytes(path, maxFileSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return false, err
 	}

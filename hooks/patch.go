@@ -1,5 +1,4 @@
-// Package patch reads the apply_patch format that Codex, OpenCode and DSH share.
-package patch
+package hooks
 
 import (
 	"cmp"
@@ -9,20 +8,20 @@ import (
 	"github.com/sayso-guard/sayso/guard/call"
 )
 
-// Actions returns what a patch would do, in order.
+// PatchActions returns what a patch would do, in order. Codex, OpenCode and DSH share its apply_patch format.
 //
 // The hosts differ in how much sloppiness they accept, so every line that any
 // of them could take for a file's header counts as one.
-func Actions(patch string) ([]call.Action, error) {
-	var files []*file
+func PatchActions(patch string) ([]call.Action, error) {
+	var files []*filePatch
 	for line := range strings.Lines(patch) {
 		line = strings.TrimRight(line, "\r\n")
-		verb, path := header(line)
+		verb, path := patchHeader(line)
 		switch {
-		case verb == add || verb == update || verb == remove:
-			files = append(files, &file{verb: verb, path: path})
+		case verb == addFile || verb == updateFile || verb == deleteFile:
+			files = append(files, &filePatch{verb: verb, path: path})
 		case len(files) == 0:
-		case verb == move:
+		case verb == moveTo:
 			files[len(files)-1].movedTo = path
 		default:
 			files[len(files)-1].body = append(files[len(files)-1].body, line)
@@ -42,13 +41,13 @@ func Actions(patch string) ([]call.Action, error) {
 }
 
 const (
-	add    = "Add File"
-	update = "Update File"
-	remove = "Delete File"
-	move   = "Move to"
+	addFile    = "Add File"
+	updateFile = "Update File"
+	deleteFile = "Delete File"
+	moveTo     = "Move to"
 )
 
-func header(line string) (verb, path string) {
+func patchHeader(line string) (verb, path string) {
 	rest, ok := strings.CutPrefix(strings.TrimSpace(line), "*** ")
 	if !ok {
 		return "", ""
@@ -57,17 +56,17 @@ func header(line string) (verb, path string) {
 	return verb, strings.TrimSpace(path)
 }
 
-// file is the part of a patch that concerns one file.
-type file struct {
+// filePatch is the part of a patch that concerns one file.
+type filePatch struct {
 	verb, path, movedTo string
 	body                []string
 }
 
-func (f *file) actions() []call.Action {
+func (f *filePatch) actions() []call.Action {
 	switch f.verb {
-	case add:
-		return []call.Action{call.Write{Path: f.path, Content: side(f.body, "+")}}
-	case remove:
+	case addFile:
+		return []call.Action{call.Write{Path: f.path, Content: hunkSide(f.body, "+")}}
+	case deleteFile:
 		return []call.Action{call.Delete{Path: f.path}}
 	}
 	edit := call.Edit{Path: f.path, Replacements: f.replacements()}
@@ -79,7 +78,7 @@ func (f *file) actions() []call.Action {
 
 // replacements has one item a hunk. It is empty, which says that the result is
 // unknown, when a hunk's place depends on more than its own lines.
-func (f *file) replacements() []call.Replacement {
+func (f *filePatch) replacements() []call.Replacement {
 	hunks := [][]string{nil}
 	for _, line := range f.body {
 		switch {
@@ -93,7 +92,7 @@ func (f *file) replacements() []call.Replacement {
 	}
 	var all []call.Replacement
 	for _, hunk := range hunks {
-		r := call.Replacement{Old: side(hunk, " -"), New: side(hunk, " +")}
+		r := call.Replacement{Old: hunkSide(hunk, " -"), New: hunkSide(hunk, " +")}
 		if r.Old == r.New {
 			continue
 		}
@@ -105,8 +104,8 @@ func (f *file) replacements() []call.Replacement {
 	return all
 }
 
-// side joins the lines that start with one of the signs, without it.
-func side(lines []string, signs string) string {
+// hunkSide joins the lines that start with one of the signs, without it.
+func hunkSide(lines []string, signs string) string {
 	var text strings.Builder
 	for _, line := range lines {
 		if line != "" && strings.Contains(signs, line[:1]) {

@@ -1,4 +1,4 @@
-package patch_test
+package hooks_test
 
 import (
 	"testing"
@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sayso-guard/sayso/guard/call"
-	"github.com/sayso-guard/sayso/hooks/patch"
+	"github.com/sayso-guard/sayso/hooks"
 )
 
 type actions = []call.Action
@@ -24,28 +24,28 @@ var patches = map[string]actions{
 	}}},
 }
 
-func TestActions(t *testing.T) {
+func TestPatchActions(t *testing.T) {
 	for body, want := range patches {
-		got, err := patch.Actions("*** Begin Patch\n" + body + "*** End Patch\n")
+		got, err := hooks.PatchActions("*** Begin Patch\n" + body + "*** End Patch\n")
 		require.NoError(t, err, body)
 		assert.Equal(t, want, got, body)
 	}
 }
 
-func TestRefusals(t *testing.T) {
+func TestBadPatches(t *testing.T) {
 	for text, cause := range map[string]string{"": "names no file", "*** Move to: b": "names no file", "*** Add File: ": "without a path"} {
-		_, err := patch.Actions(text)
+		_, err := hooks.PatchActions(text)
 		assert.ErrorContains(t, err, cause)
 	}
 }
 
-func FuzzActions(f *testing.F) {
+func FuzzPatchActions(f *testing.F) {
 	for body := range patches {
 		f.Add(body)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		// Whatever comes before it, no file is lost.
-		if got, err := patch.Actions(text + "\n*** Delete File: last\n"); err == nil {
+		if got, err := hooks.PatchActions(text + "\n*** Delete File: last\n"); err == nil {
 			assert.Equal(t, call.Delete{Path: "last"}, got[len(got)-1])
 		}
 	})
