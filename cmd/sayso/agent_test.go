@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os/exec"
@@ -10,7 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-// propose plays pi: it gives the hook a shell command in $WORK/project, after
+// propose plays pi: it gives the hook a shell command in $DIR or $WORK/project, after
 // the human has said these things. With $HEADLESS set, the host cannot ask;
 // with $FULL, no file can grow.
 func propose(ts *testscript.TestScript, negated bool, args []string) {
@@ -25,7 +26,7 @@ func propose(ts *testscript.TestScript, negated bool, args []string) {
 			object{"id": fmt.Sprint("prompt", i), "type": "message", "message": object{"role": "user", "content": text}})
 	}
 	tellHook(ts, object{
-		"event": "call", "conversation": "c1", "id": args[0], "dir": ts.MkAbs("project"), "canAsk": ts.Getenv("HEADLESS") == "",
+		"event": "call", "conversation": "c1", "id": args[0], "dir": cmp.Or(ts.Getenv("DIR"), ts.MkAbs("project")), "canAsk": ts.Getenv("HEADLESS") == "",
 		"tool": "bash", "arguments": object{"command": strings.ReplaceAll(args[1], "<ESC>", "\x1b")}, "history": object{"entries": entries},
 	})
 }
