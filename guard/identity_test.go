@@ -43,6 +43,33 @@ func TestEverySpellingOfATargetHasOneIdentity(t *testing.T) {
 	assert.Len(t, keys, 11, "each target has one key, and its own")
 }
 
+func TestEverySpellingOfAPullRequestHasOneIdentity(t *testing.T) {
+	d := newDesk(t)
+	expect := func(want effect.Identity, commands ...string) {
+		for _, command := range commands {
+			findings := d.inspect(command).Findings
+			require.Len(t, findings, 1, command)
+			assert.Equal(t, want, findings[0].Effect.Identity, command)
+		}
+	}
+	onGitHub := effect.Identity{"forge": "github.com", "repository": "me/shop", "number": "12"}
+	onGitLab := effect.Identity{"forge": "gitlab.com", "repository": "us/web/shop", "number": "12"}
+	expect(onGitHub, "gh pr close 12 -R Me/Shop", "gh issue close me/shop#12", "gh pr ready https://www.github.com/me/shop/pull/12")
+	expect(onGitLab, "glab mr close 12 -R us/web/shop", "glab mr merge https://gitlab.com/us/web/shop/-/merge_requests/12/diffs",
+		"glab api projects/us%2Fweb%2Fshop/merge_requests/12/notes -f body=a")
+
+	d.git("remote", "add", "origin", "git@github.com:me/shop.git")
+	expect(onGitHub,
+		"gh pr merge --squash -d 12", "gh pr merge -s 12", "gh pr merge -m 12", "gh pr review -a 12", "gh pr review -r 12 -b no",
+		"gh pr edit --milestone 3 12", "gh pr edit -m 3 12", "gh pr close -c 3 12", "gh issue comment --edit-last 12 -b 3",
+		"gh api repos/me/shop/issues/12/comments -f body=a", "gh api -X PUT --silent /repos/{owner}/{repo}/pulls/12/merge",
+		"gh api -X PATCH https://api.github.com/repos/me/shop/pulls/12")
+	assert.Equal(t, "gh api issues/comments github.com/a/b#3", d.inspect("gh api repos/a/b/issues/3/comments -f body=a").Findings[0].Effect.Target())
+
+	d.git("remote", "set-url", "origin", "https://gitlab.com/us/web/shop.git")
+	expect(onGitLab, "glab mr merge -y '!12'", "glab mr note -m 3 12", "glab api -X PUT projects/:id/merge_requests/12/merge")
+}
+
 func TestAForgesRepositoryIsTheOneThatItsCLIWouldChoose(t *testing.T) {
 	d := newDesk(t)
 	repository := func() string { return d.inspect("gh pr create --fill").Findings[0].Effect.Identity["repository"] }

@@ -11,19 +11,26 @@ import (
 	"github.com/sayso-guard/sayso/internal/git"
 )
 
-// expandsAlias is for a git subcommand that the table does not list. The clause
-// selects the settings given on the command line, which outrank the stored ones.
+// expandsAlias is for a git subcommand that the table does not list. The clause's
+// args select the settings given on the command line, which outrank the stored ones.
 func (r *run) expandsAlias(c *program.Clause) {
+	if c.As == "dashed" {
+		tool, subcommand, _ := strings.Cut(r.name, "-")
+		words := append([]value.Value{value.Of(tool), value.Of(subcommand)}, r.in.Args...)
+		r.nested(c, func() value.Value { return r.exec(words) })
+		return
+	}
 	if len(r.in.Operands) == 0 {
 		return
 	}
 	name := r.in.Operands[0]
-	definition, found := givenAlias(append(numberedSettings(r.cmd.Env), r.in.Targets(c)...), name.Text)
+	definition, found := givenAlias(append(numberedSettings(r.cmd.Env), r.in.Select(c.Args)...), name.Text)
 	if !found && r.where == "" && name.Known() {
 		definition.Text, _ = git.Repository{Dir: r.cmd.Dir, Home: r.home}.Run(r.ctx, "config", "--get", "alias."+name.Text)
 	}
 	key := "git alias " + name.Text
 	if definition.Text == "" || slices.Contains(r.stack, key) {
+		r.asUnlisted()
 		return
 	}
 	at := slices.IndexFunc(r.in.Args, func(word value.Value) bool { return word.Text == name.Text })

@@ -55,21 +55,44 @@ func (id Identity) SetRepository(address string) {
 		name = rest
 	}
 	if name != address {
-		id["forge"] = HostOf(address)
+		id["forge"] = strings.TrimPrefix(HostOf(address), "www.")
 	}
 	id.set("repository", strings.ToLower(strings.TrimSuffix(strings.Trim(name, "/"), ".git")))
 }
 
 var issueReference = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(https?://.+?)(?:/-)?/(?:pull|issues|merge_requests)/|[#!]?)(\d+)(?:[/?#].*)?$`)
+	return regexp.MustCompile(`^(?:(https?://.+?)(?:/-)?/(?:pull|issues|merge_requests)/|([\w.-]+/[\w./-]+)[#!]|[#!]?)(\d+)(?:[/?#].*)?$`)
 })
+
+// apiPath matches GitHub's repos/OWNER/NAME/… and GitLab's projects/OWNER%2FNAME/….
+var apiPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:https?://(?:api\.)?([^/]+)(?:/api/v\d)?)?/?(?:repos/([^/]+/[^/?]+)|projects/([^/?]+))(?:/(pulls|issues|merge_requests)/(\d+))?(.*)$`)
+})
+
+// takeAPIPath moves the repository and the number from an API's path into the identity, and returns the rest.
+func (id Identity) takeAPIPath(path string) (rest string, ok bool) {
+	found := apiPath().FindStringSubmatch(path)
+	if found == nil {
+		return "", false
+	}
+	id.set("forge", strings.ToLower(found[1]))
+	// {owner}/{repo} and :id stand for the workspace's own.
+	if repository := strings.ToLower(found[2] + found[3]); !strings.ContainsAny(repository[:1], "{:") {
+		id["repository"] = strings.ReplaceAll(repository, "%2f", "/")
+	}
+	id.set("number", found[5])
+	return strings.Trim(found[4]+found[6], "/"), true
+}
 
 // takeIssue returns the operands without the first that names a pull request or issue, which becomes part of the identity.
 func (id Identity) takeIssue(operands []string) []string {
 	for i, operand := range operands {
+		if rest, ok := id.takeAPIPath(operand); ok {
+			return slices.Replace(slices.Clone(operands), i, i+1, strings.Fields(rest)...)
+		}
 		if found := issueReference().FindStringSubmatch(operand); found != nil {
-			if id["number"] = found[2]; found[1] != "" {
-				id.SetRepository(found[1])
+			if id["number"] = found[3]; found[1]+found[2] != "" {
+				id.SetRepository(found[1] + found[2])
 			}
 			return slices.Delete(slices.Clone(operands), i, i+1)
 		}

@@ -17,12 +17,19 @@ func onOwnRepository(ctx context.Context, repository git.Repository, e effect.Ef
 	}
 	own := effect.Identity{}
 	own.SetRepository(baseRepository(ctx, repository))
-	if own["forge"] != "" { // else the remote is a folder, or there is none
-		maps.Copy(own, e.Identity)
-		e.Identity = own
+	if own["forge"] == "" { // the remote is a folder, or there is none
+		cli, _, _ := strings.Cut(e.Program, " ")
+		if e.Identity["repository"] == "" || defaultForges[cli] == "" {
+			return e
+		}
+		own = effect.Identity{"forge": defaultForges[cli]}
 	}
+	maps.Copy(own, e.Identity)
+	e.Identity = own
 	return e
 }
+
+var defaultForges = map[string]string{"gh": "github.com", "glab": "gitlab.com"}
 
 // baseRepository is the address of the remote that `gh repo set-default` chose, or else that gh prefers by its name.
 func baseRepository(ctx context.Context, repository git.Repository) string {

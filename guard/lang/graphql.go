@@ -1,7 +1,9 @@
 package lang
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -12,13 +14,14 @@ import (
 
 // walkGraphQL reports each top-level field of each operation as a call of
 // "query", "mutation" or "subscription". The document may be wrapped in a JSON
-// request. One that does not parse or is partly unknown could hold anything, so
-// it counts as a mutation of an unknown field.
+// request. One that does not parse could hold anything, so it counts as a mutation
+// of an unknown field. An unknown argument is reported as a call of "unknown".
 func walkGraphQL(document string, machine Machine) {
 	partlyUnknown := value.HasHole(document)
 	if query := gjson.Get(document, "query"); query.Type == gjson.String && strings.HasPrefix(strings.TrimLeft(document, "{ \t\n"), `"`) {
 		document = query.Str
 	}
+	document = unknownArgument().ReplaceAllString(document, "${1}0")
 	report := func(operation ast.Operation, field string) {
 		machine.Call(Call{Name: string(operation), Args: []Arg{{Value: value.Of(field)}}, Text: string(operation) + " " + field})
 	}
@@ -27,17 +30,20 @@ func walkGraphQL(document string, machine Machine) {
 		report(ast.Mutation, value.Unknown)
 		return
 	}
-	mutates := false
 	for _, operation := range parsed.Operations {
-		mutates = mutates || operation.Operation == ast.Mutation
 		for _, field := range topFields(operation.SelectionSet) {
 			report(operation.Operation, field)
 		}
 	}
-	if partlyUnknown && !mutates {
-		report(ast.Mutation, value.Unknown)
+	if partlyUnknown {
+		machine.Call(Call{Name: "unknown"})
 	}
 }
+
+// unknownArgument matches a hole that stands for a value outside quotes, as in "number: $N".
+var unknownArgument = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(:\s*)[` + value.Unknown + value.Name + `]`)
+})
 
 // topFields names the fields that an operation selects. A named fragment is not
 // followed, and stands for an unknown field.

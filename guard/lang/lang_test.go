@@ -165,8 +165,9 @@ var cases = map[string][][2]string{
 		{`{ a(b: 1 }`, `mutation(…)`},
 		{strings.Repeat("{a", 5000), `mutation(…)`},
 		{value.Unknown + ` { a }`, `mutation(…)`},
-		{`{ a(b: "` + value.Unknown + `") }`, `query(a); mutation(…)`},
-		{`mutation { a(b: "` + value.Unknown + `") }`, `mutation(a)`},
+		{`{ a(b: "` + value.Unknown + `") }`, `query(a); unknown()`},
+		{`{ a(b: ` + value.Unknown + `) }`, `query(a); unknown()`},
+		{`mutation { a(b: "` + value.Unknown + `") }`, `mutation(a); unknown()`},
 	},
 	"powershell": {
 		{`$d = "$env:USERPROFILE\a"; rm -r $d,'b c' > $null # f`, `rm(-r, /home/dev/a, b c); >(/dev/null)`},
