@@ -15,5 +15,5 @@ test_second_verb if {
 }
 
 test_verb_in_an_argument if {
-	tool.finding == {"tool-change"} with input as {"name": "api/request", "args": ["--method=DELETE"]}
+	tool.finding == {"tool-change"} with input as {"name": "api/request", "words": ["DELETE"]}
 }

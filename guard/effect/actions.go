@@ -43,6 +43,8 @@ func init() {
 		"feed":      {do: (*run).feeds},
 		"git-alias": {do: (*run).expandsAlias},
 		"code":      {do: (*run).codes, despiteHelp: true},
+		"snippet":   {do: (*run).snippets},
+		"verb":      {do: func(*run, *program.Clause) {}}, // see [toolCall.text]
 		"script":    {do: (*run).scripts, despiteHelp: true},
 		"task":      {do: (*run).tasks, despiteHelp: true},
 

@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/guard/program"
 	"github.com/sayso-guard/sayso/guard/shell"
 	"github.com/sayso-guard/sayso/guard/value"
-	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // Analyzer finds the effects of calls. It is safe for concurrent use.
@@ -92,30 +88,4 @@ func searched(search call.Search) value.Value {
 		return value.Of(path)
 	}
 	return value.Value{Text: path + "/**/" + search.Glob, Glob: true}
-}
-
-// callTool looks an MCP tool up as "tool:NAME", with its arguments as options.
-// Its operands are its full name and the items of "paths".
-func (m *machine) callTool(cmd shell.Command, tool call.Tool) value.Value {
-	operands, named := []value.Value{value.Of(tool.FullName())}, map[string]value.Value{}
-	gjson.ParseBytes(tool.Arguments).ForEach(func(key, argument gjson.Result) bool {
-		named[strings.ToLower(key.String())] = value.Of(paths.ExpandHome(argument.String(), m.home))
-		if key.Str == "paths" {
-			for _, item := range argument.Array() {
-				operands = append(operands, value.Of(paths.ExpandHome(item.String(), m.home)))
-			}
-		}
-		return true
-	})
-	name := "tool:" + strings.ReplaceAll(tool.Name, "/", "_")
-	in := m.programs.Call(name, operands, named)
-	in.Name = tool.FullName()
-	first := len(m.Effects)
-	output := m.invoke(cmd, in, (*run).opaque)
-	for i := first; i < len(m.Effects); i++ {
-		if m.Effects[i].Kind == "tool" {
-			m.Effects[i].Identity = Identity{"server": tool.Server, "tool": tool.Name}
-		}
-	}
-	return output
 }

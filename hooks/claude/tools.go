@@ -60,7 +60,9 @@ func actions(p pretool.Payload, where folders) ([]call.Action, error) {
 	case "Glob", "LSP", "WebSearch", "ToolSearch", "TodoWrite", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode",
 		"EnterWorktree", "Agent", "Task", "Workflow", "SendMessage", "SendUserMessage", "PushNotification",
 		"TeamCreate", "TeamDelete", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskOutput", "TaskStop",
-		"BashOutput", "KillShell", "CronCreate", "CronDelete", "CronList", "ScheduleWakeup", "StructuredOutput":
+		"BashOutput", "KillShell", "CronCreate", "CronDelete", "CronList", "ScheduleWakeup", "StructuredOutput",
+		"ListMcpResourcesTool", "ReadMcpResourceDirTool", "RefreshMcpTools", "ReportFindings", "ReadNotifications",
+		"ProposeGoal", "ProposeSkills", "ShowOnboardingRolePicker", "OfferChromeSetup":
 		return nil, nil
 	default:
 		action = pretool.Tool(p.Tool, p.Input)
