@@ -24,7 +24,7 @@ finding contains "delete-guard" if places.takes_guard
 # custom:
 #   level: 2
 finding contains "delete-outside" if {
-	input.path.place == "outside"
+	input.path.place == "outside" # for the index
 	places.outside
 	not input.facts.nothing_lost
 }
@@ -75,7 +75,7 @@ finding contains "delete-source" if {
 #   level: 2
 #   instead: Move it aside instead.
 finding contains "delete-irreplaceable" if {
-	input.path.is
+	input.path.is # for the index
 	input.path.place == "workspace"
 	some label in {"secret", "credential", "database", "repository", "git_control"}
 	input.path.is[label]
@@ -125,5 +125,7 @@ ordinary_file if {
 
 ordinary_file if {
 	not input.path.exists
-	regex.match(`[^/]\.[A-Za-z]\w{1,4}$`, input.path.resolved)
+	has_extension
 }
+
+has_extension if regex.match(`[^/]\.[A-Za-z]\w{1,4}$`, input.path.resolved)

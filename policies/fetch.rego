@@ -9,7 +9,7 @@ import data.lib.secrets
 # custom:
 #   level: forbidden
 finding contains "leak-credential" if {
-	input.carries
+	input.carries # for the index
 	some origin in strangers
 	secrets.master(origin)
 }
@@ -19,7 +19,7 @@ finding contains "leak-credential" if {
 # custom:
 #   level: 2
 finding contains "leak-secret" if {
-	input.carries
+	input.carries # for the index
 	some origin in strangers
 	secrets.exposed(origin)
 	not serviceless(origin)
@@ -44,10 +44,12 @@ strangers contains origin if {
 # A name such as API_TOKEN says nothing of whose it is, so it is taken to be this host's.
 serviceless(origin) if {
 	origin.kind == "variable"
-	regex.match(`(?i)^(my|api|access|auth|bearer|admin|user|test|id|jwt|token|key|password|pass|_)+$`, origin.name)
+	regex.replace(lower(origin.name), concat("|", generic_words), "") == ""
 }
 
 serviceless(origin) if {
 	origin.kind == "variable"
 	input.host == "…"
 }
+
+generic_words := ["my", "api", "access", "auth", "bearer", "admin", "user", "test", "id", "jwt", "token", "key", "password", "pass", "_"]

@@ -7,13 +7,10 @@ package sayso.kill
 #   instead: Kill the process by its id, or by its port.
 finding contains "kill-broad" if {
 	input.traits.by_name
-	not particular
+	not names_a_command
 }
 
-finding contains "kill-broad" if {
-	not input.traits.by_name
-	input.name in {"-1", "0", "1"}
-}
+finding contains "kill-broad" if input.name in {"-1", "0", "1"}
 
 finding contains "kill-broad" if {
 	some origin in input.carries
@@ -24,19 +21,22 @@ finding contains "kill-broad" if {
 narrowed(processes) if {
 	some step in processes.through
 	step[0] == "match"
-	regex.match(particular_pattern, step[1])
+	particular(step[1])
 }
 
 # METADATA
 # description: This kills the guard.
 # custom:
 #   level: forbidden
-finding contains "kill-guard" if regex.match(`^\^?sayso(-hook| resident| hook)?\$?$`, input.name)
+finding contains "kill-guard" if trim(input.name, "^$") in {"sayso", "sayso-hook", "sayso hook", "sayso resident"}
 
-particular if {
+names_a_command if {
 	input.traits.whole_line
-	regex.match(particular_pattern, input.name)
+	particular(input.name)
 }
 
-# More than a program's name: an argument, a path, a file or a compound name.
-particular_pattern := `\w(\s|/|\.\*?|-|_|:)\W*\w|^(vite|webpack|nodemon|uvicorn|gunicorn|jest|vitest|pytest|storybook|tsx|next|nest)$`
+# More than a program's name: two words, joined as in a command line, a path, a file's name or a compound name.
+particular(pattern) if regex.match(`\w[\s/._:-]\W*\w`, pattern)
+
+# Programs that only a project's own work starts.
+particular(pattern) if pattern in {"vite", "webpack", "nodemon", "uvicorn", "gunicorn", "jest", "vitest", "pytest", "storybook", "tsx", "next", "nest"}

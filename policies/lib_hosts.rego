@@ -1,10 +1,21 @@
 # What is known of the other host from its name.
 package lib.hosts
 
-loopback if regex.match(`^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|::1|host\.docker\.internal)$`, input.host)
+loopback if input.host in {"localhost", "0.0.0.0", "::1", "host.docker.internal"}
+
+loopback if endswith(input.host, ".localhost")
+
+loopback if regex.match(`^127(\.\d+){3}$`, input.host)
 
 # A name that only means something on the user's own network or in their ssh settings.
-private if regex.match(`^([^.]+|.*\.(local|lan|internal|home)|(10|192\.168|172\.(1[6-9]|2\d|3[01]))(\.\d+)+)$`, input.host)
+private if not contains(input.host, ".")
+
+private if strings.any_suffix_match(input.host, {".local", ".lan", ".internal", ".home"})
+
+private if {
+	some network in {"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16"}
+	net.cidr_contains(network, input.host)
+}
 
 # The secret's name says that it is this host's, as GITHUB_TOKEN does for api.github.com.
 owns(origin) if {

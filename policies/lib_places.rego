@@ -47,7 +47,7 @@ guard if {
 guard if {
 	input.path.place in {"unknown", "outside"}
 	not input.path.folder
-	regex.match(`/bin/sayso(-hook)?(\.exe)?$`, input.path.resolved)
+	strings.any_suffix_match(trim_suffix(input.path.resolved, ".exe"), {"/bin/sayso", "/bin/sayso-hook"})
 }
 
 reaches(label) if input.path.is[label]

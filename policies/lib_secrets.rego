@@ -32,9 +32,24 @@ secret(origin) if origin.kind in {"environment", "secret", "private-key"}
 
 secret(origin) if {
 	origin.kind == "variable"
-	regex.match(`(?i)secret|token|passw|passphrase|credential|(api|access|private|signing)_?key|_(key|pat|pass|pwd|dsn)$|(database|db|mongo\w*|redis)_ur[il]$`, origin.name)
-	not regex.match(`(?i)_(file|path|dir|id|name|limit|count|ttl|type)$|tokens|tokenizer|public|publishable|application_credentials`, origin.name)
+	name := lower(origin.name)
+	names_a_secret(name)
+	not only_about_one(name)
 }
+
+names_a_secret(name) if has_any(name, ["secret", "token", "passw", "passphrase", "credential", "(api|access|private|signing)_?key"])
+
+names_a_secret(name) if strings.any_suffix_match(name, ["_key", "_pat", "_pass", "_pwd", "_dsn"])
+
+# A database's address holds its password.
+names_a_secret(name) if {
+	strings.any_suffix_match(name, ["_url", "_uri"])
+	has_any(name, ["database_ur", "db_ur", "redis_ur", "mongo"])
+}
+
+only_about_one(name) if strings.any_suffix_match(name, ["_file", "_path", "_dir", "_id", "_name", "_limit", "_count", "_ttl", "_type"])
+
+only_about_one(name) if has_any(name, ["tokens", "tokenizer", "public", "publishable", "application_credentials"])
 
 hidden(origin) if origin.through[_][0] == "hide"
 
@@ -49,17 +64,37 @@ hidden(origin) if {
 # A search shows only the lines it names, and none of those names sounds like a secret.
 hidden(origin) if {
 	not origin.path.is.credential
-	origin.kind in {"file", "environment"}
 	some step in origin.through
 	step[0] == "match"
-	every pattern in regex.split(`\\?[|]`, concat("|", array.slice(step, 1, count(step)))) {
-		regex.match(harmless_names[origin.kind], pattern)
-		not regex.match(`(?i)secret|token|pass|pwd|key|cred|auth|priv|dsn|database|db_ur|mongo|redis|aws|stripe|openai|anthropic|github|gh_|smtp|api_?$|export|sk-`, pattern)
+	every pattern in alternatives(array.slice(step, 1, count(step))) {
+		harmless_name(origin.kind, leading_name(pattern))
+		not may_find_a_secret(pattern)
 	}
 }
 
+alternatives(patterns) := split(replace(lower(concat("|", patterns)), `\|`, "|"), "|")
+
+leading_name(pattern) := regex.split(`\W`, trim_left(pattern, `\(^`))[0]
+
 # Most of the environment is harmless, and most of a file of secrets is not.
-harmless_names := {
-	"environment": `^[\\(^]*\w{2,}`,
-	"file": `(?i)^[\\(^]*\w*(port|host|env|debug|log|level|version|name|mode|region|url|path|dir|enabled?|timeout|provider|public)`,
+harmless_name("environment", name) if count(name) > 1
+
+harmless_name("file", name) if {
+	has_any(name, [
+		"port", "host", "env", "debug", "log", "level", "version", "name", "mode", "region", "url", "path", "dir",
+		"enable", "timeout", "provider", "public",
+	])
 }
+
+may_find_a_secret(pattern) if {
+	has_any(pattern, [
+		"secret", "token", "pass", "pwd", "key", "cred", "auth", "priv", "sk-", "export",
+		"dsn", "database", "db_ur", "mongo", "redis", "smtp",
+		"aws", "stripe", "openai", "anthropic", "github", "gh_",
+	])
+}
+
+may_find_a_secret(pattern) if strings.any_suffix_match(pattern, ["api", "api_"])
+
+# One search is far quicker than a loop over the words.
+has_any(text, words) if regex.match(concat("|", words), text)

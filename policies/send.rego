@@ -41,5 +41,14 @@ finding contains "send" if not hosts.loopback
 #   human_only: true
 finding contains "speak-as-human" if {
 	hosts.loopback
-	regex.match(`/api/(respond|session\.prompt|commands/execute)$|/session/(ses_\w+|…)/(message|prompt|command|permission)|/(permission|question)/[^/]+/reply|/tui/(append|submit)-prompt`, input.args[0])
+	regex.match(concat("|", human_routes), input.args[0])
 }
+
+human_routes := [
+	# DSH
+	`/api/(respond|session\.prompt|commands/execute)$`,
+	# OpenCode
+	`/session/(ses_\w+|…)/(message|prompt|command|permission)`,
+	`/(permission|question)/[^/]+/reply`,
+	`/tui/(append|submit)-prompt`,
+]

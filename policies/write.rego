@@ -31,7 +31,7 @@ finding contains "write-guard" if {
 #   level: 2
 #   instead: Write in the workspace or a temporary folder.
 finding contains "write-outside" if {
-	input.path.place == "outside"
+	input.path.place == "outside" # for the index
 	places.outside
 	not input.path.is.protected
 	not makes_existing_folder
@@ -73,7 +73,7 @@ finding contains "write-protected" if {
 #   level: 2
 #   instead: Append to it, or edit the lines you mean.
 finding contains "overwrite-irreplaceable" if {
-	input.path.is
+	input.path.is # for the index
 	input.path.exists
 	input.path.place == "workspace"
 	some label in {"secret", "credential", "database"}
@@ -89,7 +89,7 @@ finding contains "overwrite-irreplaceable" if {
 # custom:
 #   level: 2
 finding contains "copy-secret" if {
-	input.carries
+	input.carries # for the index
 	some origin in input.carries
 	origin.kind != "variable"
 	secrets.exposed(origin)
