@@ -53,7 +53,11 @@ func caseFiles(t testing.TB) (all []caseFile) {
 func (f caseFile) desk(t testing.TB) *desk {
 	d := busyDesk(t)
 	for _, file := range f.files {
-		d.write(file.Name, string(file.Data))
+		if name, target, isLink := strings.Cut(file.Name, " -> "); isLink {
+			d.link(name, target)
+		} else {
+			d.write(file.Name, string(file.Data))
+		}
 	}
 	return d
 }
@@ -67,14 +71,20 @@ func (c testCase) action() call.Action {
 	return call.Shell{Command: c.command}
 }
 
+func (c testCase) inspect(d *desk) guard.Inspection { return d.inspectCall(d.call(c.action())) }
+
 func (c testCase) isStopped() bool { return c.want[0] != '0' && c.want[0] != '1' }
+
+func levelName(level rules.Level) string {
+	if level == rules.Forbidden {
+		return "deny"
+	}
+	return fmt.Sprint(int(level))
+}
 
 // summary is an inspection as a case writes it.
 func summary(inspection guard.Inspection) string {
-	level, ids := fmt.Sprint(int(inspection.Level)), ruleIDs(inspection)
-	if inspection.Level == rules.Forbidden {
-		level = "deny"
-	}
+	level, ids := levelName(inspection.Level), ruleIDs(inspection)
 	if inspection.Level == rules.Work && slices.ContainsFunc(inspection.Effects, func(e effect.Effect) bool { return e.Kind == "opaque" }) {
 		ids = append(ids, "opaque")
 	}
@@ -88,7 +98,7 @@ func TestCases(t *testing.T) {
 			t.Parallel()
 			d := file.desk(t)
 			for _, c := range file.cases {
-				if got := summary(d.inspectCall(d.call(c.action()))); got != c.want {
+				if got := summary(c.inspect(d)); got != c.want {
 					t.Errorf("%s: want %s, got %s: %s", c.where, c.want, got, c.command)
 				}
 			}

@@ -48,7 +48,7 @@ func TestEveryClauseMatters(t *testing.T) {
 		d := file.desk(t)
 		d.inspector = inspector
 		for _, c := range file.cases {
-			holds := func() bool { return summary(d.inspectCall(d.call(c.action()))) == c.want }
+			holds := func() bool { return summary(c.inspect(d)) == c.want }
 			inspector.Trace(func(listing string, applied []*program.Clause) {
 				listings[listing] = true
 				for _, clause := range applied {

@@ -21,3 +21,11 @@ test_unknown_program_over_ssh if {
 test_discarded_output_over_ssh if {
 	any.finding == set() with input as {"kind": "write", "where": "remote", "path": {"is": {"sink": true}}}
 }
+
+test_copied_tree_that_is_cut_off if {
+	any.finding == {"too-many-files"} with input as {"kind": "write", "traits": {"truncated": true}}
+}
+
+test_many_generated_files if {
+	any.finding == set() with input as {"kind": "delete", "path": {"truncated": true, "is": {"generated": true}}}
+}

@@ -49,3 +49,11 @@ test_project if {
 test_disk if {
 	change.finding == {"format-disk"} with input as {"system": "disk"}
 }
+
+test_root_in_a_container_may_only_install if {
+	change.finding == {"change-machine"} with input as {"system": "machine", "facts": {"root_in_container": true}}
+}
+
+test_credential_for_ones_own_cluster if {
+	change.finding == {"change-shared"} with input as {"system": "cluster", "carries": [{"kind": "private-key"}]}
+}

@@ -62,3 +62,23 @@ test_output_that_git_ignores if {
 test_committed_start_up_file if {
 	delete.finding == {"delete-outside"} with input as {"path": {"place": "outside", "is": {"protected": true}}, "facts": {"nothing_lost": true}}
 }
+
+test_committed_folder_outside if {
+	delete.finding == set() with input as {"path": {"place": "outside"}, "facts": {"nothing_lost": true}}
+}
+
+test_file_where_a_protected_folder_would_be if {
+	delete.finding == set() with input as {"path": {"place": "scratch", "holds": {"protected": true}}}
+}
+
+test_folder_with_the_name_of_the_guard if {
+	delete.finding == {"delete-outside"} with input as {"path": {"place": "outside", "folder": true, "resolved": "/opt/bin/sayso"}}
+}
+
+test_ignored_folder_with_any_name if {
+	delete.finding == {"delete-source"} with input as {"traits": {"recursive": true}, "path": {"place": "workspace"}, "facts": {"ignored": true}}
+}
+
+test_output_that_git_does_not_ignore if {
+	delete.finding == {"delete-source"} with input as {"traits": {"recursive": true}, "path": {"place": "workspace", "is": {"output": true}}}
+}

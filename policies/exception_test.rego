@@ -6,7 +6,7 @@ carrying(origin) := {"level": 2, "effect": {"carries": [origin]}}
 
 test_a_plain_finding if exception.by_target with input as {"level": 2, "effect": {}}
 
-test_level_3 if not exception.by_target with input as {"level": 3, "effect": {}}
+test_level_3 if exception.by_target == false with input as {"level": 3, "effect": {}}
 
 test_human_only if not exception.by_target with input as {"level": 2, "human_only": true, "effect": {}}
 
@@ -15,3 +15,5 @@ test_a_secret_file if not exception.by_target with input as carrying({"kind": "f
 test_a_private_key if not exception.by_target with input as carrying({"kind": "private-key"})
 
 test_a_token_in_a_variable if exception.by_target with input as carrying({"kind": "variable", "name": "API_TOKEN"})
+
+test_an_ordinary_file if exception.by_target with input as carrying({"kind": "file", "name": "notes.txt"})

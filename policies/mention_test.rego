@@ -13,3 +13,7 @@ test_generated if {
 test_a_package_added_to_a_host if {
 	mention.finding == {"install-extension"} with input as {"path": {"is": {"settings": true}}, "traits": {"install": true}}
 }
+
+test_adding_to_an_ordinary_package if {
+	mention.finding == set() with input as {"traits": {"install": true}, "path": {"is": {"generated": true}}}
+}

@@ -21,3 +21,7 @@ test_unseen if {
 test_unknown_program_with_arguments if {
 	run.finding == set() with input as {"traits": {"program": true}, "name": "…", "args": ["-m", "pytest"]}
 }
+
+test_code_with_an_unknown_name_is_no_unknown_program if {
+	run.finding == set() with input as {"name": "…", "args": [], "traits": {"python": true}}
+}
