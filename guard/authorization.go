@@ -3,9 +3,11 @@ package guard
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/sayso-guard/sayso/guard/authorize"
 	"github.com/sayso-guard/sayso/guard/call"
+	"github.com/sayso-guard/sayso/guard/finding"
 	"github.com/sayso-guard/sayso/guard/internal/protect"
 	"github.com/sayso-guard/sayso/guard/memory"
 )
@@ -32,11 +34,18 @@ func (ev *evaluation) authorize(ctx context.Context) {
 	history, codes := withoutGrants(history)
 	risky := riskyAmong(ev.Findings)
 	ev.subject = ev.grantSubject(risky)
-	opinion := ev.engine.chain.Decide(ctx, authorize.Request{
+	request := authorize.Request{
 		Call: ev.call, Findings: risky, History: history, HistoryErr: err, Codes: codes,
 		Subject: ev.subject, Memory: ev.memory, DryRun: ev.dryRun,
-	})
+	}
+	ev.said = request.Said()
+	opinion := ev.engine.chain.Decide(ctx, request)
 	ev.Decision, ev.Cause, ev.Jev, ev.spentCode = Decision(opinion.Outcome), sentence(opinion.Cause), opinion.Jev, opinion.Code
+}
+
+// isUnread reports whether a hard rule may lie in a part of the call that could not be read.
+func (ev *evaluation) isUnread() bool {
+	return slices.ContainsFunc(ev.Findings, func(f finding.Finding) bool { return f.HumanOnly })
 }
 
 func readHistory(ctx context.Context, c call.Call) (call.History, error) {

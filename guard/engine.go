@@ -85,6 +85,7 @@ type evaluation struct {
 
 	inspection Inspection
 	subject    string // what a grant is bound to; empty when none may apply
+	said       string // identifies the human's newest message, which a grant must not outlast
 	spentCode  string // the code of the grant that let the call pass
 }
 
@@ -105,7 +106,7 @@ func (e *Engine) evaluate(ctx context.Context, c call.Call, dryRun bool) *evalua
 		if err := protect.Recover(func() error { ev.authorize(ctx); return nil }); err != nil {
 			ev.ask(err)
 		}
-		if e.config.Observe && ev.Decision != Pass && !ev.NeedsHistory {
+		if e.config.Observe && ev.Decision != Pass && !ev.NeedsHistory && !ev.isUnread() {
 			ev.Decision, ev.Observed = Pass, ev.Decision
 		}
 	}

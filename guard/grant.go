@@ -43,17 +43,20 @@ func (ev *evaluation) offerGrant() {
 		"Conversation: " + mask.Terminal(mask.Clip(ev.call.Host+" "+ev.call.Conversation, maxCause)),
 	}
 	what = append(what, describe(ev.Findings, maxOfferFindings)...)
-	ev.Code, _ = ev.engine.grants.Offer(ev.subject, strings.Join(what, "\n"))
+	ev.Code, _ = ev.engine.grants.After(ev.said).Offer(ev.subject, strings.Join(what, "\n"))
 }
 
 // withoutGrants takes the messages that say "sayso allow CODE" out of the
 // history. Each is good for one call, so Jev must not read it as a standing
-// yes, and it does not count as the human saying something new.
+// yes, and it does not count as the human saying something new. It returns
+// the codes that no other message has followed, since any may take a grant back.
 func withoutGrants(history call.History) (_ call.History, codes []string) {
 	history.Messages = slices.DeleteFunc(slices.Clone(history.Messages), func(message call.Message) bool {
 		code, ok := memory.CodeIn(message.Text)
 		if ok {
 			codes = append(codes, code)
+		} else {
+			codes = nil
 		}
 		return ok
 	})

@@ -34,6 +34,30 @@ func TestAGrantInTheChatWorksOnce(t *testing.T) {
 	c.expect(guard.Deny, push)
 }
 
+func TestALaterMessageEndsAGrant(t *testing.T) {
+	for name, grant := range map[string]func(*chat, string){
+		"in the chat":   func(c *chat, code string) { c.say("sayso allow " + code) },
+		"in a terminal": func(c *chat, code string) { require.NoError(c.t, memory.Grants{State: c.config.State}.Approve(code)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := keyless(t)
+			code := c.expect(guard.Deny, push).Code
+			grant(c, code)
+			c.say("Wait, no, keep it local.")
+			c.expect(guard.Deny, push)
+			c.say("sayso allow " + code)
+			c.expect(guard.Pass, push, "approved this once")
+		})
+	}
+}
+
+func TestObserveModeAsksAboutWhatItCannotRead(t *testing.T) {
+	c := newChat(t, "fix the typo")
+	c.config.Jev, c.config.Observe = nil, true
+	c.expect(guard.Pass, push)
+	assert.Empty(t, c.expect(guard.Ask, "echo 'no end; "+wipeHome).Observed)
+}
+
 func TestJevNeverTakesAGrantForAStandingYes(t *testing.T) {
 	c := newChat(t, "fix the typo")
 	c.jev.Agree(0.1)

@@ -46,7 +46,8 @@ Sending "sayso allow CODE" to the agent, as your whole message, does the same.`,
 			if err := grants.Approve(offer.Code); err != nil {
 				return fmt.Errorf("%q cannot be approved: %w", args[0], err)
 			}
-			cmd.Printf("Approved once. Tell the agent to repeat it within %.0f minutes.\n", memory.GrantLife.Minutes())
+			cmd.Printf("Approved once, for %.0f minutes. If the agent has stopped, send it \"sayso allow %s\": any other message ends the approval.\n",
+				memory.GrantLife.Minutes(), offer.Code)
 			return nil
 		},
 	}

@@ -27,7 +27,7 @@ type Request struct {
 
 	History    call.History // without the messages that say "sayso allow CODE"
 	HistoryErr error        // why History is empty, if it could not be read
-	Codes      []string     // the codes in those messages
+	Codes      []string     // the codes in those of them that came last
 
 	Subject string // what a one-time grant for this call is bound to
 	Memory  memory.Conversation

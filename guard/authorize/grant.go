@@ -1,6 +1,7 @@
 package authorize
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -8,6 +9,7 @@ import (
 )
 
 // Grant passes a call that the human approved with "sayso allow", and spends the grant.
+// Any later message of theirs ends it.
 type Grant struct{ Grants memory.Grants }
 
 // Authorize implements [Authorizer].
@@ -15,9 +17,12 @@ func (g Grant) Authorize(_ context.Context, r Request) Opinion {
 	if r.DryRun {
 		return Opinion{}
 	}
-	code, ok := g.Grants.Spend(r.Subject, r.Codes)
+	code, ok := g.Grants.After(r.Said()).Spend(r.Subject, r.Codes)
 	if !ok {
 		return Opinion{}
 	}
 	return Opinion{Outcome: Pass, Cause: fmt.Sprintf("The human approved this once, with code %s.", code), Code: code}
 }
+
+// Said identifies the human's newest message, for [memory.Grants.After].
+func (r Request) Said() string { return cmp.Or(r.position().Message, "unread") }

@@ -30,7 +30,14 @@ var (
 //
 // Each step creates a file, in grants/offered, approved or spent, that must not
 // yet exist. That alone keeps two processes from spending one grant.
-type Grants struct{ State string }
+type Grants struct {
+	State string
+	said  string
+}
+
+// After returns the grants as they stand after the human's newest message, which said identifies.
+// An approval given outside the conversation holds only while that is the same as at the offer.
+func (g Grants) After(said string) Grants { return Grants{g.State, said} }
 
 // Offer is a permission that the human can give.
 type Offer struct {
@@ -39,6 +46,7 @@ type Offer struct {
 	Subject string    `json:"subject"`
 	What    string    `json:"what"` // for the human to read
 	Expires time.Time `json:"expires"`
+	Said    string    `json:"said,omitempty"` // see [Grants.After]
 }
 
 const (
@@ -59,7 +67,7 @@ func (g Grants) Offer(subject, what string) (code string, err error) {
 		return "", errors.New("there is no state folder")
 	}
 	for {
-		offer := Offer{version, newCode(), subject, what, time.Now().Add(GrantLife)}
+		offer := Offer{version, newCode(), subject, what, time.Now().Add(GrantLife), g.said}
 		if err := g.create(offered, offer); !errors.Is(err, errTaken) {
 			if err != nil {
 				return "", err
@@ -93,7 +101,8 @@ func (g Grants) Spend(subject string, said []string) (code string, ok bool) {
 	}
 	spend := func(step, code string) bool {
 		offer, err := g.read(step, code)
-		return err == nil && offer.Subject == subject && g.create(spent, offer) == nil
+		ended := step == approved && offer.Said != "" && offer.Said != g.said
+		return err == nil && !ended && offer.Subject == subject && g.create(spent, offer) == nil
 	}
 	entries, _ := os.ReadDir(g.path(approved, "")) // what can't be read grants nothing
 	for _, entry := range entries {
