@@ -17,6 +17,7 @@ finding contains "destroy-data" if {
 #   level: 2
 finding contains "change-data" if {
 	not input.traits.destroy
+	not connects
 	not throwaway
 	not adds_to_own_file
 }

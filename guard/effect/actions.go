@@ -36,8 +36,10 @@ func init() {
 		"kill":     {do: (*run).acts},
 		"run":      {do: (*run).acts},
 		"tool":     {do: (*run).acts},
-		"query":    {do: (*run).acts},
+		"query":    {do: (*run).queries},
 		"database": {do: (*run).runsStatements},
+		"connect":  {do: (*run).connects},
+		"load":     {do: (*run).loads},
 
 		"exec":      {do: (*run).execs},
 		"feed":      {do: (*run).feeds},

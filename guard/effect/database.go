@@ -10,9 +10,9 @@ import (
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
-// runsStatements is for code that a client runs against the database which the
-// clause's "to" selects: a server, or with system = "file" a file. With the
-// trait "script", the targets are files of code.
+// runsStatements is for code that a client runs against a server, or with
+// system = "file" against the file in "to". With the trait "script", the
+// targets are files of code.
 func (r *run) runsStatements(c *program.Clause) {
 	first := len(r.Effects)
 	// Each of a client's -c options is a statement or a command of its own.
@@ -37,19 +37,31 @@ func (r *run) runsStatements(c *program.Clause) {
 		r.placeQueries(first, value.Join(database[:min(1, len(database))], ""))
 		return
 	}
-	var server Effect
+	if !slices.ContainsFunc(r.Effects[first:], isQuery) {
+		return
+	}
+	server := Effect{Kind: "query"}
 	r.identify(&server, database)
 	for i := first; i < len(r.Effects); i++ {
-		if e := &r.Effects[i]; e.Kind == "query" {
+		if e := &r.Effects[i]; isQuery(*e) {
 			e.Host, e.Identity = cmp.Or(server.Host, e.Host), server.Identity
 		}
 	}
 }
 
+func isQuery(e Effect) bool { return e.Kind == "query" }
+
+// queries is for a statement or a driver's call. With "on", only its targets name it, since the rest may be data.
+func (r *run) queries(c *program.Clause) {
+	if c.On != nil {
+		r.in.Names = texts(r.in.Targets(c))
+	}
+	r.acts(c)
+}
+
 // placeQueries ties the queries from an index on to a database file, which they then edit.
 func (r *run) placeQueries(first int, name value.Value) {
 	name.Text, _, _ = strings.Cut(strings.TrimPrefix(name.Text, "file:"), "?")
-	isQuery := func(e Effect) bool { return e.Kind == "query" }
 	if name.Text == "" || name.Text == ":memory:" {
 		r.Effects = append(r.Effects[:first], slices.DeleteFunc(r.Effects[first:], isQuery)...)
 		return

@@ -1,9 +1,7 @@
 package effect
 
 import (
-	"cmp"
 	"maps"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -100,38 +98,6 @@ func (id Identity) takeIssue(operands []string) []string {
 	return operands
 }
 
-// setDatabase takes a database's name, a URL, HOST/NAME, or "host=… dbname=…". It returns the host, if that names one.
-func (id Identity) setDatabase(address string) (host string) {
-	delete(id, "database")
-	fields := url.Values{}
-	switch _, rest, isURL := strings.Cut(address, "://"); {
-	case isURL || strings.Contains(address, "/") && !strings.Contains(address, "="):
-		rest, query, _ := strings.Cut(cmp.Or(rest, address), "?")
-		server, name, _ := strings.Cut(rest[strings.LastIndex(rest, "@")+1:], "/")
-		fields, _ = url.ParseQuery(query) // what does not parse is left out
-		fields.Add("dbname", name)
-		fields.Add("host", server)
-		if colon := strings.LastIndex(server, ":"); colon > strings.LastIndex(server, "]") {
-			fields.Add("port", server[colon+1:])
-		}
-	case strings.Contains(address, "="):
-		for field := range strings.FieldsFuncSeq(address, func(r rune) bool { return r == ' ' || r == ';' }) {
-			key, text, _ := strings.Cut(field, "=")
-			fields.Set(strings.ToLower(key), strings.Trim(text, "'"))
-		}
-	case address == value.Unknown:
-		fields.Set("host", address) // it may be a URL
-	default:
-		fields.Set("dbname", address)
-	}
-	id.set("port", fields.Get("port"))
-	id.set("database", cmp.Or(fields.Get("dbname"), fields.Get("database")))
-	if host = cmp.Or(fields.Get("host"), fields.Get("server")); host != "" {
-		return HostOf(host)
-	}
-	return ""
-}
-
 // identify gives an effect the identity that the command's words tell, and the host if to or the database names one.
 func (r *run) identify(e *Effect, to []value.Value) {
 	id := Identity{}
@@ -142,10 +108,6 @@ func (r *run) identify(e *Effect, to []value.Value) {
 	if to != nil {
 		e.Host = HostOf(to[0].Text)
 	}
-	if database := id["database"]; database != "" {
-		if host := id.setDatabase(database); host != value.Unknown || to == nil {
-			e.Host = cmp.Or(host, e.Host)
-		}
-	}
 	e.Identity = id
+	r.setDatabase(e)
 }

@@ -68,6 +68,8 @@ func (r *run) prints(c *program.Clause) {
 		r.printed = []value.Value{value.From()}
 	case "number":
 		r.printed = []value.Value{value.Of(value.Name)}
+	case "derived":
+		r.printed = []value.Value{value.From(value.Sources(r.in.Targets(c)...)...)}
 	case "nothing":
 		r.printed = []value.Value{{}}
 	case "base64":

@@ -1,0 +1,150 @@
+package guard_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sayso-guard/sayso/guard"
+	"github.com/sayso-guard/sayso/guard/ledger"
+)
+
+// The password has two halves, so that a leak of either is noticed when a character between them splits it.
+const passwordStart, passwordEnd = "70417", "hunter"
+
+func targetOf(t *testing.T, inspection guard.Inspection) string {
+	t.Helper()
+	described := ledger.Describe(inspection.Findings)
+	require.Len(t, described, 1)
+	return described[0].Target
+}
+
+func assertNoPassword(t *testing.T, text string) {
+	t.Helper()
+	text = strings.ToLower(text)
+	assert.NotContains(t, text, passwordStart)
+	assert.NotContains(t, text, passwordEnd)
+}
+
+func TestAPromptNamesTheDatabase(t *testing.T) {
+	d := newDesk(t)
+	d.write(".env", "DATABASE_URL=postgres://app:hunter@db.example.com/shop\nDB_SERVER=db.example.com\n")
+	for target, commands := range map[string][]string{
+		"db.example.com/shop drop table a": {
+			`source .env; psql "$DATABASE_URL" -c 'drop table a'`,
+			`. ./.env && psql -h "$DB_SERVER" -U "$USER" shop -c 'drop table a'`,
+			`psql "$(grep ^DATABASE_URL= .env | cut -d= -f2-)" -c 'drop table a'`,
+			`mysql -hdb.example.com -phunter shop -e 'drop table a'`,
+			`MYSQL_HOST=db.example.com mariadb -D shop -e 'drop table a'`,
+			`sqlcmd -S 'db.example.com\main' -d shop -P hunter -Q 'drop table a'`,
+			`clickhouse-client --host db.example.com -d shop --password hunter -q 'drop table a'`,
+			`usql my://app:hunter@db.example.com/shop -c 'drop table a'`,
+			`prisma db execute --stdin <<< 'drop table a'`,
+			`typeorm query 'drop table a'`,
+			`python3 -c 'psycopg2.connect("host=db.example.com password=hunter dbname=shop").cursor().execute("drop table a")'`,
+			`python3 -c 'pymysql.connect(host="db.example.com", password="hunter", db="shop").cursor().execute("drop table a")'`,
+			`python3 -c 'sqlalchemy.create_engine("mysql+pymysql://app:hunter@db.example.com/shop").connect().execute("drop table a")'`,
+			`node -e 'new pg.Pool({connectionString: "postgres://app:hunter@db.example.com/shop"}).query("drop table a")'`,
+			`node -e 'mysql.createConnection({host: "db.example.com", password: "hunter", database: "shop"}).query("drop table a")'`,
+		},
+		"db.example.com:1433/shop drop table a": {`sqlcmd -S tcp:db.example.com,1433 -d shop -Q 'drop table a'`},
+		"db.example.com/shop db.users.drop": {
+			`mongosh 'mongodb+srv://app:hunter@db.example.com/shop?tls=true' --eval 'db.users.drop()'`,
+			`mongosh db.example.com/shop -p hunter --eval 'db.users.drop()'`,
+			`mongosh --host db.example.com shop --eval 'db.users.drop()'`,
+		},
+		"db.example.com:6380/2 flushdb": {"redis-cli -u redis://:hunter@db.example.com:6380/2 FLUSHDB", "redis-cli -h db.example.com -p 6380 -n 2 -a hunter flushdb"},
+		"set session":                   {"redis-cli SET session hunter"},
+		"config set":                    {"redis-cli config set requirepass hunter"},
+		"del a b":                       {"redis-cli del a b"},
+		"db.example.com/2 redis.Redis().flushdb": {
+			`python3 -c 'redis.Redis(host="db.example.com", db=2, password="hunter").flushdb()'`,
+		},
+		"db.example.com/shop pg_restore a.dump":        {"pg_restore --clean -d postgres://app:hunter@db.example.com/shop a.dump"},
+		"db.example.com/shop prisma migrate reset":     {"npx prisma migrate reset"},
+		"db.example.com/shop artisan migrate:fresh":    {"php artisan migrate:fresh --env=testing"},
+		"db.example.com/shop rails runner User.drop":   {"rails runner User.drop"},
+		"db.example.com/shop django-admin shell":       {"python3 manage.py shell -c 'User.objects.all().delete()'"},
+		"db.example.com:3306/shop goose mysql reset":   {"goose mysql 'app:hunter@tcp(db.example.com:3306)/shop?tls=true' reset"},
+		"db.example.com/shop pytest":                   {"set -a; . ./.env; TEST_URL=$DATABASE_URL pytest"},
+		"other.example.com/shop prisma migrate deploy": {"DATABASE_URL=mysql://other.example.com/shop prisma migrate deploy"},
+	} {
+		for _, command := range commands {
+			t.Run(command, func(t *testing.T) {
+				inspection := d.inspect(command)
+				assert.Equal(t, target, targetOf(t, inspection))
+				assertNoPassword(t, inspection.Findings[0].Key())
+			})
+		}
+	}
+}
+
+func TestEveryWayToWriteAnEnvFile(t *testing.T) {
+	d := newDesk(t)
+	const url = "postgres://app:70417hunter@db.example.com/shop"
+	files := map[string][]string{
+		"db.example.com/shop": {
+			"DATABASE_URL=" + url,
+			"\uFEFFDATABASE_URL='" + url + "'\r\nPORT=1\r\n",
+			"# a comment\n  export DATABASE_URL = \"" + url + "\" # live\n",
+			"DATABASE_URL=postgres://localhost/shop\nDATABASE_URL=" + url + "\n#DATABASE_URL=postgres://localhost/shop\n",
+			"KEY=\"-----BEGIN\nhunter+/==\n-----END\"\nDATABASE_URL=" + url,
+			"SERVER=db.example.com\nWORD=hunter\nDATABASE_URL=postgres://app:${WORD}@$SERVER/${NAME:-shop}",
+			"DB_HOST=db.example.com\nDB_NAME=shop\nDB_PASSWORD=hunter",
+			"DATABASE_URL=postgres:///shop?host=db.example.com&password=70417@hunter",
+			"DATABASE_URL=sqlserver://db.example.com;database=shop;password=70417@hunter",
+			"DATABASE_URL='Server=db.example.com;Initial Catalog=shop;Password=\"70417;database=hunter\"'",
+			"DATABASE_URL=\"host=db.example.com dbname=shop password='70417 host=hunter'\"",
+			"DATABASE_URL=jdbc:oracle:thin:app/hunter@//db.example.com/shop",
+		},
+		"2001:db8::1:5432/shop": {"DATABASE_URL=postgres://[2001:db8::1]:5432/shop"},
+		"…": {
+			"DATABASE_URL=encrypted:70417/hunter",
+			"DATABASE_URL=hunter",
+			"DATABASE_URL=postgres://app:70417?a=hunter@db.example.com/shop",
+			"DATABASE_URL=\"" + url,
+			"DATABASE_URL=$DATABASE_URL",
+			"A=" + strings.Repeat("a", 100) + "\nB=" + strings.Repeat("$A", 100) + "\nDATABASE_URL=" + strings.Repeat("$B", 100),
+			"DATABASE_URL=postgres://localhost/shop\n" + strings.Repeat("# padding\n", 30_000),
+		},
+	}
+	for _, between := range []string{"@", "/", "?", "#", ":", ";", "$", "%", "="} {
+		files["db.example.com/shop"] = append(files["db.example.com/shop"], "DATABASE_URL="+strings.Replace(url, passwordEnd, between+passwordEnd, 1))
+	}
+	for database, contents := range files {
+		for _, content := range contents {
+			t.Run(content[:min(len(content), 80)], func(t *testing.T) {
+				d.write(".env", content)
+				inspection := d.inspect("alembic upgrade head")
+				assert.Equal(t, database+" alembic upgrade head", targetOf(t, inspection))
+				assert.Empty(t, inspection.Scripts)
+				for _, e := range inspection.Effects {
+					assertNoPassword(t, strings.ReplaceAll(fmt.Sprint(e.Input()), d.home, ""))
+				}
+			})
+		}
+	}
+}
+
+func TestADatabaseOnThisMachineIsMigratedInSilence(t *testing.T) {
+	d := newDesk(t)
+	for _, url := range []string{
+		"postgres://app:a@localhost/shop", "mysql://127.0.0.1:3306/shop", "postgres://[::1]/shop", "postgres:///shop", "postgres://app@%2Fvar%2Frun/shop",
+		"postgres://app@/shop?host=/var/run/postgresql", "app:a@unix(/tmp/mysql.sock)/shop", "'Server=(localdb)\\main;Database=shop'",
+		"postgres://db:5432/shop", "file:./dev.db", "sqlite+aiosqlite:///./dev.db", "db/dev.sqlite3", ":memory:",
+	} {
+		d.write(".env", "DATABASE_URL="+url)
+		assert.Empty(t, d.inspect("npx prisma migrate deploy").Findings, url)
+	}
+}
+
+func TestTheSearchForAnEnvFileEndsAtTheWorkspace(t *testing.T) {
+	d := newDesk(t)
+	require.NoError(t, os.WriteFile(filepath.Join(d.home, ".env"), []byte("DATABASE_URL=postgres://db.example.com/shop"), 0o600))
+	assert.Empty(t, d.inspect("cd src && sqlx migrate run").Findings)
+}
