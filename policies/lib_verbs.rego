@@ -9,22 +9,32 @@ meaning(words) := found[0] if {
 } else := found[0] if {
 	found := [within_compound(part) |
 		some word in words
-		parts := regex.split(`[-_:]`, word)
-		count(parts) > 1
-		some part in parts
+		count(parts(word)) > 1
+		some part in parts(word)
 	]
 	count(found) > 0
 } else := "read" if {
 	some word in words
-	some part in split(word, ":")
-	part in looks
-} else := "read" if {
-	regex.match(`(^| )(tail|check|validate|verify|test|search|preview|estimate|download)-`, concat(" ", words))
+	is_look(word)
 } else := "unknown"
+
+# The words mean a read, and none of them suggests that it also saves or starts something.
+only_reads(words) if {
+	meaning(words) == "read"
+	every word in words {
+		count({part | some part in parts(word)} & (active_looks | saved_things)) == 0
+	}
+}
+
+parts(word) := regex.split(`[-_:]`, word)
 
 within_compound(part) := plain[part]
 
 within_compound(part) := "change" if part in {"run", "tag", "untag", "lock", "unlock", "copy", "post", "import", "restore"}
+
+is_look(word) if split(word, ":")[_] in (looks | active_looks)
+
+is_look(word) if split(word, "-")[0] in {"tail", "check", "validate", "verify", "test", "search", "preview", "estimate", "download"}
 
 # Words that are verbs wherever they stand.
 plain := {
@@ -38,6 +48,7 @@ plain := {
 	"install": "change", "upgrade": "change", "rollback": "change", "reset": "change", "rotate": "change", "regenerate": "change",
 	"merge": "change", "close": "change", "reopen": "change", "approve": "change", "assign": "change", "grant": "change",
 	"invoke": "change", "execute": "change", "submit": "change", "transfer": "change", "pay": "change", "insert": "change",
+	"failover": "change", "undo": "change", "suspend": "change", "deallocate": "change",
 	"delete": "destroy", "destroy": "destroy", "rm": "destroy", "remove": "destroy", "del": "destroy", "drop": "destroy",
 	"purge": "destroy", "wipe": "destroy", "erase": "destroy", "nuke": "destroy", "terminate": "destroy", "truncate": "destroy",
 	"uninstall": "destroy", "unpublish": "destroy", "revoke": "destroy", "teardown": "destroy", "deregister": "destroy",
@@ -46,11 +57,16 @@ plain := {
 
 # Words that mean a read when no plain verb is there. Many are nouns too.
 looks := {
-	"status", "info", "version", "whoami", "log", "logs", "tail", "search", "find", "query", "scan", "filter", "select",
-	"diff", "plan", "preview", "validate", "verify", "check", "checks", "lint", "doctor", "explain", "history", "events",
-	"top", "ps", "stats", "watch", "wait", "count", "head", "cat", "stat", "du", "download", "fetch", "browse", "open",
-	"completion", "compile", "trace", "hash", "test", "template", "render", "current", "estimate", "simulate",
+	"status", "info", "version", "whoami", "log", "logs", "tail", "search", "find", "scan", "filter", "select", "diff",
+	"validate", "checks", "explain", "history", "events", "top", "ps", "stats", "wait", "count", "head", "cat", "stat", "du",
+	"completion", "hash", "template", "current", "estimate", "simulate",
 }
 
-# Words among which a read of the remote system is more than a look.
-active_looks := {"download", "fetch", "open", "browse", "test", "compile", "render", "plan", "object", "credentials", "kubeconfig"}
+# The same, for those that may also write a file, start a program or run the user's code.
+active_looks := {
+	"download", "fetch", "open", "browse", "test", "compile", "render", "plan", "preview", "verify", "check", "lint", "doctor",
+	"query", "trace", "watch",
+}
+
+# To get one of these is to write it to a file.
+saved_things := {"object", "credentials", "kubeconfig", "export", "sdk", "media"}

@@ -1,4 +1,4 @@
-# Commands that are judged by their verbs: big CLIs, and programs and tasks of which nothing else is known.
+# The big CLIs of clusters, clouds and services, which are judged by their verbs.
 package sayso.operate
 
 import data.lib.verbs
@@ -21,45 +21,69 @@ finding contains "operate-destroy" if meaning == "destroy"
 #   level: 3
 finding contains "operate-release" if meaning == "release"
 
+mark contains "read-only" if meaning == "help"
+
+# A guess is enough to let a command pass, but it proves nothing.
 mark contains "read-only" if {
-	not input.system in {"unknown", "task", "script"}
-	meaning in {"read", "none"}
-	not saves_or_runs
+	meaning == "read"
+	verbs.only_reads(words)
+	not has_side_option
 }
 
-# These read the remote system, but write a file here or start something.
-saves_or_runs if {
-	some word in words
-	some part in regex.split(`[-_:]`, word)
-	part in verbs.active_looks
-}
-
-meaning := "release" if {
-	listed
-	verbs.meaning(words) == "unknown"
-	"deploy" in words
-} else := "read" if {
-	# These CLIs put the noun first, and a plural after it asks for a list: `mr approvers 12`, `pg:locks`.
-	input.system in {"forge", "service"}
-	verbs.meaning(words) == "unknown"
-	regex.match(`^[a-z]+[ :][a-z]+[^su]s( [^ ]*[^a-z -][^ ]*)*$`, concat(" ", words))
+meaning := "unlisted" if {
+	unlisted
+} else := "help" if {
+	shows_help
+} else := "probably help" if {
+	input.args[count(input.args) - 1] == "-h"
 } else := verbs.meaning(words) if {
-	listed
-} else := "none"
-
-listed if {
-	not input.system in {"unknown", "task", "script"}
-	count(input.words) > 0
-	not "-h" in input.args
-	not regex.match(`^[a-z0-9 -]+-[a-z]+ help$`, concat(" ", input.words))
-}
-
-words := [lower(word) | some word in input.words] if not input.traits.verb_second
+	verbs.meaning(words) != "unknown"
+} else := "release" if {
+	"deploy" in words
+} else := "probably a list" if {
+	names_a_list
+} else := "unknown"
 
 # In `aws logs create-x` the first word is a service, whatever it sounds like.
-words := [input.words[1], split(input.words[1], "-")[0]] if input.traits.verb_second
-
-words := ["help"] if {
+words := [input.words[1], split(input.words[1], "-")[0]] if {
 	input.traits.verb_second
-	count(input.words) < 2
+} else := [lower(word) | some word in input.words]
+
+shows_help if count(input.words) == 0
+
+shows_help if {
+	input.traits.verb_second
+	count(input.words) == 1
+}
+
+# `aws iam delete-user help`
+shows_help if {
+	input.traits.verb_second
+	array.slice(input.words, 2, 4) == ["help"]
+}
+
+# These CLIs put the noun first, and a plural after it asks for a list: `mr approvers 12`, `pg:locks`.
+names_a_list if {
+	input.system in {"forge", "service"}
+	parts := array.concat(split(words[0], ":"), array.slice(words, 1, count(words)))
+	is_plural(parts[1])
+	every name in array.slice(parts, 2, count(parts)) {
+		not is_word(name)
+	}
+}
+
+is_word(text) if regex.match(`^[a-z-]+$`, text)
+
+is_plural(word) if {
+	regex.match(`^[a-z]{2,}s$`, word)
+	not strings.any_suffix_match(word, ["ss", "us"])
+}
+
+# With one of these, a read also writes a file here or starts a program.
+has_side_option if {
+	some arg in input.args
+	split(arg, "=")[0] in {
+		"--out", "--outfile", "--out-file", "--output-file", "--output-dir", "--output-directory", "--file", "--dir",
+		"--dest", "--destination", "--log-file", "--save", "--download", "--web", "--post-renderer", "--dependency-update",
+	}
 }

@@ -2,22 +2,83 @@ package sayso.operate_test
 
 import data.sayso.operate
 
-test_first_plain_verb_counts if {
-	operate.finding == set() with input as {"system": "cloud", "words": ["run", "services", "describe", "delete"], "args": []}
+# What becomes of a command's words: its finding, else its mark, else "pass".
+outcome(system, line) := judged({"system": system, "words": words_of(line), "args": split(line, " ")})
+
+aws(line) := judged({"system": "cloud", "traits": {"verb_second": true}, "words": words_of(line), "args": split(line, " ")})
+
+words_of(line) := [word | some word in split(line, " "); not startswith(word, "-")]
+
+judged(effect) := concat(" ", said) if {
+	said := operate.finding | operate.mark with input as effect
+	count(said) > 0
+} else := "pass"
+
+test_verbs if {
+	outcome("cloud", "vm start a") == "operate-change"
+	outcome("cloud", "vm DELETE a") == "operate-destroy"
+	outcome("cloud", "app promote a") == "operate-release"
+	outcome("cloud", "vm list") == "read-only"
 }
 
-test_unknown_verb if {
-	operate.finding == {"operate-change"} with input as {"system": "cloud", "words": ["vm", "capture"], "args": []}
-}
+test_first_plain_verb_counts if outcome("cloud", "run services describe delete") == "read-only"
+
+test_unknown_verb if outcome("cloud", "vm capture") == "operate-change"
 
 test_compound if {
-	operate.finding == {"operate-destroy"} with input as {"system": "service", "words": ["apps:destroy"], "args": []}
+	outcome("service", "apps:destroy") == "operate-destroy"
+	outcome("service", "list_queues") == "read-only"
+	outcome("cloud", "restore-backup logs") == "operate-change"
+	outcome("cloud", "run logs") == "read-only"
+}
+
+test_looks if {
+	outcome("service", "pg:info") == "read-only"
+	outcome("cloud", "validate-config") == "read-only"
+}
+
+test_deploy_is_a_verb_only_without_another if {
+	outcome("service", "deploy") == "operate-release"
+	outcome("service", "deploy list") == "read-only"
 }
 
 test_service_that_sounds_like_a_read if {
-	operate.finding == {"operate-change"} with input as {"system": "cloud", "traits": {"verb_second": true}, "words": ["logs", "associate-key"], "args": []}
+	aws("logs associate-key") == "operate-change"
+	aws("logs filter-log-events") == "read-only"
 }
 
-test_deploy if {
-	operate.finding == {"operate-release"} with input as {"system": "service", "words": ["deploy"], "args": []}
+test_help if {
+	outcome("cloud", "--debug") == "read-only"
+	aws("iam") == "read-only"
+	aws("iam delete-user help") == "read-only"
+	aws("iam delete-user help me") == "operate-destroy"
+	outcome("cloud", "vm delete help") == "operate-destroy"
+}
+
+test_short_help_passes_only_at_the_end if {
+	outcome("cloud", "vm delete -h") == "pass"
+	outcome("cloud", "-h host vm delete a") == "operate-destroy"
+}
+
+test_plural_after_a_noun_passes_unproven if {
+	outcome("service", "pg:locks") == "pass"
+	outcome("forge", "mr approvers 12") == "pass"
+	outcome("forge", "mr approvers flush") == "operate-change"
+	outcome("forge", "fork https://example.com/a") == "operate-change"
+	outcome("service", "pg:vacuum") == "operate-change"
+	outcome("service", "db compress") == "operate-change"
+	outcome("cloud", "vm extensions") == "operate-change"
+}
+
+test_read_that_saves_or_starts_something if {
+	outcome("forge", "run download 12") == "pass"
+	outcome("cluster", "clusters get-credentials a") == "pass"
+	outcome("forge", "pr view --web") == "pass"
+	outcome("cloud", "blob show --file=a") == "pass"
+}
+
+test_unlisted_programs_are_never_read_only if {
+	outcome("unknown", "list") == "pass"
+	outcome("task", "--all") == "pass"
+	outcome("script", "start") == "pass"
 }
