@@ -87,3 +87,25 @@ func TestAToolsIdentity(t *testing.T) {
 	assert.Equal(t, effect.Identity{"server": "tracker", "tool": "create_issue"}, found.Identity)
 	assert.Equal(t, "tracker/create_issue", found.Target())
 }
+
+func TestContextProfileAndRegionAreRead(t *testing.T) {
+	d := newDesk(t)
+	for scope, commands := range map[string][]string{
+		"(context prod, namespace web)": {"helm --kube-context prod -n web uninstall a", "HELM_KUBECONTEXT=prod HELM_NAMESPACE=web helm uninstall a"},
+		"(context prod)":                {"docker --context prod volume rm a", "DOCKER_CONTEXT=prod docker volume rm a", "flux --context prod delete source git a"},
+		"(context ssh://box)":           {"docker -H ssh://box volume rm a", "DOCKER_HOST=ssh://box docker volume rm a"},
+		"(project shop)": {
+			"docker compose -p shop down -v", "docker-compose -p shop down -v", "heroku apps:destroy -a shop", "FLY_APP=shop fly deploy",
+			"pulumi destroy -s shop", "TF_WORKSPACE=shop terraform destroy",
+		},
+		"(profile prod, region eu)":    {"aws --profile prod ec2 terminate-instances --region eu", "AWS_PROFILE=prod AWS_REGION=eu aws s3 rb s3://a"},
+		"(project shop, region eu)":    {"gcloud run services delete a --project shop --region eu"},
+		"(profile prod, project shop)": {"az vm delete -n a -g shop --subscription prod", "vercel --scope prod --project shop --prod"},
+	} {
+		for _, command := range commands {
+			findings := d.inspect(command).Findings
+			require.Len(t, findings, 1, command)
+			assert.Contains(t, findings[0].Effect.Target(), scope, command)
+		}
+	}
+}
