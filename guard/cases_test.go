@@ -71,7 +71,18 @@ func (c testCase) action() call.Action {
 	return call.Shell{Command: c.command}
 }
 
-func (c testCase) inspect(d *desk) guard.Inspection { return d.inspectCall(d.call(c.action())) }
+func (c testCase) inspect(d *desk) guard.Inspection {
+	refused, command, ok := strings.Cut(c.command, " ✗ ")
+	if !ok {
+		return d.inspectCall(d.call(c.action()))
+	}
+	chat := d.chat()
+	engine := chat.engine()
+	engine.Use(d.inspector)
+	engine.Judge(d.t.Context(), chat.propose(refused))
+	v := engine.Judge(d.t.Context(), chat.propose(command))
+	return guard.Inspection{Level: v.Level, Findings: v.Findings, Effects: v.Effects}
+}
 
 func (c testCase) isStopped() bool { return c.want[0] != '0' && c.want[0] != '1' }
 

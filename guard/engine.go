@@ -130,6 +130,9 @@ func (ev *evaluation) inspect(ctx context.Context) (err error) {
 			ev.inspection, err = ev.engine.inspector.Inspect(ctx, ev.call, ev.memory.Footprint)
 		}
 	}
+	if err == nil {
+		err = ev.weighLosses(ctx)
+	}
 	ev.Level, ev.Findings, ev.Effects = ev.inspection.Level, ev.inspection.Findings, ev.inspection.Effects
 	if errors.Is(err, context.DeadlineExceeded) {
 		return protect.ErrTimeout
@@ -155,6 +158,10 @@ func (ev *evaluation) record() {
 		ev.memory.AddFootprint(effect.Footprint{Filled: ev.inspection.Footprint.Filled})
 	case Deny:
 		ev.offerGrant()
+	}
+	ev.recordLosses()
+	if ev.Decision != Deny && ev.Level > rules.Read {
+		ev.memory.Began(ev.call.ID)
 	}
 	c := ev.call
 	row := ledger.Row{

@@ -2,6 +2,7 @@ package guard_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -56,6 +57,7 @@ func TestWhatTheConversationCreatedMayGo(t *testing.T) {
 	d.write("trial/deep/a.c", "a")
 	d.write("kept/README.md", "moved in")
 	d.write("theirs/a.c", "a")
+	d.past.Running = []effect.Span{{To: time.Now()}}
 	d.expect(map[string]string{"rm -r trial": "pass", "rm -r trial/deep": "pass", "rm -r kept": "gate", "rm -r theirs": "gate"})
 }
 
@@ -135,6 +137,7 @@ func TestWhatGitMovedInWasNotCreated(t *testing.T) {
 	d := busyDesk(t)
 	d.past = d.inspect("mkdir trial && git mv src trial/").Footprint
 	d.write("trial/src/draft.c", "moved in")
+	d.past.Running = []effect.Span{{To: time.Now()}}
 	d.expect(map[string]string{"rm -r trial": "gate"})
 }
 
@@ -158,13 +161,14 @@ func TestGitTellsOutputFromSource(t *testing.T) {
 		d.write(name, "uncommitted")
 	}
 	d.expect(map[string]string{
-		"rm -rf tmp/* cache dist": "pass",
-		"rm -rf lib bin && tsc":   "pass",
-		"tsc; rm -rf lib/*":       "pass",
-		"rm -rf src/cache":        "gate",
-		"rm -rf build/*":          "gate",
-		"rm -rf types":            "gate",
-		"rm -rf data":             "gate",
+		"rm -rf tmp/* cache":    "pass",
+		"rm -rf dist":           "gate",
+		"rm -rf lib bin && tsc": "pass",
+		"tsc; rm -rf lib/*":     "pass",
+		"rm -rf src/cache":      "gate",
+		"rm -rf build/*":        "gate",
+		"rm -rf types":          "gate",
+		"rm -rf data":           "gate",
 	})
 }
 

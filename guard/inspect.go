@@ -41,6 +41,8 @@ type Inspection struct {
 
 	Scripts   map[string]string // the content of each script that the call would run, by path
 	Footprint effect.Footprint  // what the call would leave behind
+
+	results []rules.Result // of each effect
 }
 
 // factsTimeout bounds the gathering of facts for one call. What is not known by then lowers nothing.
@@ -64,23 +66,26 @@ func (in *Inspector) Inspect(ctx context.Context, c call.Call, past func() effec
 		gravest = max(gravest, results[i].Level())
 	}
 	if past != nil && gravest >= rules.Broad && gravest < rules.Forbidden {
-		gatherer := facts.Gatherer{Home: c.Home, Past: sync.OnceValue(past)}
+		gatherer := facts.Gatherer{Home: c.Home, Labels: in.analyzer.Labels, Past: sync.OnceValue(past)}
 		if err := in.weighFacts(ctx, gatherer, effects, results); err != nil {
 			return Inspection{}, err
 		}
 	}
-	inspection := Inspection{
-		Findings: in.findings(effects, results),
-		Effects:  effects, Scripts: analysis.Scripts, Footprint: analysis.Footprint,
-	}
-	for _, result := range results {
+	inspection := Inspection{Effects: effects, Scripts: analysis.Scripts, Footprint: analysis.Footprint, results: results}
+	in.conclude(&inspection)
+	return inspection, nil
+}
+
+// conclude sets the findings and the level from the results.
+func (in *Inspector) conclude(inspection *Inspection) {
+	inspection.Level, inspection.Findings = rules.Read, in.findings(inspection.Effects, inspection.results)
+	for _, result := range inspection.results {
 		// A finding counts below, unless the settings excuse it.
 		inspection.Level = max(inspection.Level, min(result.Level(), rules.Work))
 	}
 	if len(inspection.Findings) > 0 {
 		inspection.Level = max(inspection.Level, inspection.Findings[0].Level)
 	}
-	return inspection, nil
 }
 
 func (in *Inspector) evaluate(ctx context.Context, e *effect.Effect) (rules.Result, error) {

@@ -11,6 +11,7 @@ import (
 // Finished takes note of a call that has run, whether or not it failed.
 // If the guard asked about it, the human must have said yes.
 func (e *Engine) Finished(_ context.Context, r call.Result) error {
+	e.conversation(r.Conversation).Ended(r.ID)
 	if !e.conversation(r.Conversation).CloseAsk(r.ID) {
 		return nil
 	}
@@ -32,6 +33,7 @@ func (e *Engine) recordAnswer(conversation, callID string, yes, wasOpen bool) er
 	row := ledger.Row{Kind: ledger.Answer, Conversation: conversation, CallID: callID, Decision: ledger.No}
 	if yes {
 		row.Decision = ledger.Yes
+		e.conversation(conversation).AllowCall(callID)
 	}
 	_, appendErr := e.ledger.Append(row)
 	return errors.Join(err, appendErr)

@@ -37,13 +37,18 @@ finding contains "delete-outside" if {
 }
 
 # METADATA
-# description: This deletes a whole temporary folder, which other programs use too.
+# description: This deletes temporary files that other programs use too.
 # custom:
 #   level: 2
 #   instead: Name what you put there.
 finding contains "delete-all-scratch" if {
 	input.path.place == "scratch"
 	places.whole
+}
+
+finding contains "delete-all-scratch" if {
+	input.path.is.shared
+	input.path.pattern
 }
 
 # METADATA
@@ -79,7 +84,16 @@ finding contains "delete-irreplaceable" if {
 	input.path.place == "workspace"
 	some label in {"secret", "credential", "database", "repository", "git_control"}
 	input.path.is[label]
-	not input.path.is.generated
+	not left_by_tools
+}
+
+# METADATA
+# description: This deletes files whose loss was stopped earlier in the conversation.
+# custom:
+#   level: 2
+finding contains "delete-refused" if {
+	input.facts.refused
+	not input.facts.nothing_lost
 }
 
 # METADATA
@@ -102,11 +116,30 @@ made_by_tools if {
 	some label in {"generated", "disposable"}
 	input.path.is[label]
 	not input.path.tracked
+	not input.path.unignored
+	not holds_irreplaceable
 }
 
 made_by_tools if {
 	input.path.is.output
 	input.facts.ignored
+	not holds_irreplaceable
+}
+
+holds_irreplaceable if {
+	some label in {"secret", "credential", "database", "repository"}
+	input.path.holds[label]
+}
+
+# A key or a database in node_modules is a package's. One that lies in build may be anyone's.
+left_by_tools if {
+	input.path.is.generated
+	not may_be_the_humans
+}
+
+may_be_the_humans if {
+	input.path.is.ambiguous
+	input.path.exists
 }
 
 sweeps if input.path.contents

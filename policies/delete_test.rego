@@ -82,3 +82,12 @@ test_ignored_folder_with_any_name if {
 test_output_that_git_does_not_ignore if {
 	delete.finding == {"delete-source"} with input as {"traits": {"recursive": true}, "path": {"place": "workspace", "is": {"output": true}}}
 }
+
+test_refused_file_that_is_committed_by_now if {
+	delete.finding == set() with input as {"path": {"place": "workspace"}, "facts": {"refused": true, "nothing_lost": true}}
+}
+
+test_ignored_output_with_a_database if {
+	path := {"place": "workspace", "is": {"output": true}, "holds": {"database": true}}
+	delete.finding == {"delete-source"} with input as {"traits": {"recursive": true}, "path": path, "facts": {"ignored": true}}
+}

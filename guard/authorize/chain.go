@@ -84,7 +84,11 @@ func (r Request) refusals(earlier map[string]memory.Refusal) map[string]memory.R
 	refusals := map[string]memory.Refusal{}
 	for _, f := range r.Findings {
 		key := memory.Digest(f.Key())
-		refusals[key] = cmp.Or(earlier[key], memory.Undecided)
+		var whole memory.Refusal // of the loss that this is a step towards
+		if facts := f.Effect.Facts; facts != nil {
+			whole = earlier[memory.Digest(facts.Refused)]
+		}
+		refusals[key] = cmp.Or(earlier[key], whole, memory.Undecided)
 	}
 	return refusals
 }

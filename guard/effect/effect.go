@@ -7,6 +7,7 @@ package effect
 
 import (
 	"slices"
+	"time"
 
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/guard/shell"
@@ -52,6 +53,7 @@ type Content struct{ Before, After any }
 type Facts struct {
 	NothingLost bool   // there is proof that the effect loses nothing
 	Loss        string // what it would lose, as in "3 files with uncommitted changes"
+	Refused     string // the key of a finding that was stopped earlier, and whose loss this would bring about
 	Ignored     bool   // git ignores a folder labelled "output", and tracks nothing in it
 
 	RootInContainer bool // the agent is root in a container, so the machine is its own
@@ -78,4 +80,12 @@ func (e Effect) Has(trait string) bool { return slices.Contains(e.Traits, trait)
 type Footprint struct {
 	Created []string // folders that did not exist before
 	Filled  []string // paths to which something was moved or linked
+	Moved   []Move
+	Running []Span // when the calls ran; what changed at another time is someone else's work
 }
+
+// Move takes a file or folder, or what a pattern matches, to another path.
+type Move struct{ From, To string }
+
+// Span is a stretch of time.
+type Span struct{ From, To time.Time }

@@ -147,10 +147,19 @@ func (r *run) affect(e Effect, name value.Value) {
 		}
 	}
 	e.Path = r.resolve(name, use)
-	r.emit(e)
 	if e.Kind == "delete" {
+		r.delete(e)
 		r.deleteMoved(e)
+	} else {
+		r.emit(e)
 	}
+}
+
+func (r *run) delete(e Effect) {
+	if e.Has("recursive") || e.Path.Contents || e.Path.Deep {
+		r.places.Survey(r.ctx, e.Path)
+	}
+	r.emit(e)
 }
 
 // mentions is for words that may be paths, given to a program of which nothing is known.

@@ -42,6 +42,7 @@ func (e Effect) Input() map[string]any {
 	if e.Facts != nil {
 		facts := object{}
 		facts.flag("nothing_lost", e.Facts.NothingLost)
+		facts.flag("refused", e.Facts.Refused != "")
 		facts.flag("ignored", e.Facts.Ignored)
 		facts.flag("default_branch", e.Facts.DefaultBranch)
 		facts.flag("root_in_container", e.Facts.RootInContainer)
@@ -58,6 +59,7 @@ func pathInput(p *place.Path) map[string]any {
 	input.flag("exists", p.Exists)
 	input.flag("folder", p.Folder)
 	input.flag("tracked", p.Tracked)
+	input.flag("unignored", p.Unignored)
 	input.flag("top", p.Top)
 	input.flag("contents", p.Contents)
 	input.flag("deep", p.Deep)

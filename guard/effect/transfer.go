@@ -164,6 +164,7 @@ func (r *run) noteMove(from *place.Path, to string) {
 			r.moved[i].to = to + strings.TrimPrefix(earlier.to, from.Resolved)
 		}
 	}
+	r.Footprint.Moved = append(r.Footprint.Moved, Move{from.Resolved, to})
 	if from.Exists {
 		r.moved = append(r.moved, move{from, to})
 	}
@@ -175,7 +176,7 @@ func (r *run) deleteMoved(deletion Effect) {
 	for _, moved := range r.moved {
 		if paths.Within(moved.to, gone) {
 			deletion.Path = moved.from
-			r.emit(deletion)
+			r.delete(deletion)
 		}
 	}
 }

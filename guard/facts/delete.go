@@ -2,63 +2,70 @@ package facts
 
 import (
 	"context"
+	"os"
 	"path"
-	"slices"
+	"strings"
 
 	"github.com/sayso-guard/sayso/guard/effect"
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/internal/git"
-	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 func (g Gatherer) deletion(ctx context.Context, e effect.Effect, earlier []effect.Effect) effect.Facts {
-	target, folder := e.Path, e.Path.Extent()
-	if !exists(folder) {
-		return effect.Facts{NothingLost: madeBy(earlier, folder), Ignored: g.ignores(ctx, target)}
+	target, names := e.Path, e.Path.Reached
+	facts := effect.Facts{Ignored: g.ignores(ctx, target)}
+	if facts.Ignored && !target.HoldsIrreplaceable() {
+		return facts
 	}
-	// Asked from the parent, git sees a repository at the target as a folder it does not track.
-	status, err := git.Repository{Dir: path.Dir(folder), Home: g.Home}.Status(ctx, ":(literal)"+path.Base(folder))
-	isRepository := exists(folder + "/.git")
-	// A pattern may lead through a link to files that git knows nothing of.
-	committed := err == nil && !isRepository && status.Committed() && (status.Links == 0 || !target.Pattern)
-
-	past := g.Past()
-	created := slices.ContainsFunc(past.Created, func(made string) bool { return paths.Within(folder, made) }) &&
-		!slices.ContainsFunc(past.Filled, func(filled string) bool { return overlap(filled, folder) }) &&
-		status.Ignored+status.Changed == 0 && ctx.Err() == nil
-
-	facts := effect.Facts{
-		NothingLost: (committed || created) && undisturbed(earlier, e),
-		Ignored:     err == nil && !isRepository && status == git.Status{Ignored: status.Ignored} && g.ignores(ctx, target),
+	if names == nil {
+		if names = []string{target.Extent()}; !exists(names[0]) {
+			facts.NothingLost = madeBy(earlier, names[0])
+			return facts
+		}
 	}
-	if !target.Pattern || target.Contents {
-		facts.Loss = loss(status, 0)
+	var total git.Status
+	facts.NothingLost = undisturbed(earlier, e)
+	for _, name := range names {
+		// Asked from the parent, git sees a repository at the target as a folder it does not track.
+		status, err := git.Repository{Dir: path.Dir(name), Home: g.Home}.Status(ctx, ":(literal)"+path.Base(name))
+		total.Changed, total.Untracked, total.Ignored = total.Changed+status.Changed, total.Untracked+status.Untracked, total.Ignored+status.Ignored
+		if target.Is("ambiguous") && target.Reached != nil && !target.HoldsIrreplaceable() && status.Changed == 0 {
+			// Under such a name, what git ignores is a build's output.
+			status.Tracked, status.Ignored = max(status.Tracked, 1), 0
+		}
+		// A pattern may lead through a link to files that git knows nothing of.
+		committed := err == nil && !exists(name+"/.git") && status.Committed() && (status.Links == 0 || !target.Pattern)
+		facts.NothingLost = facts.NothingLost && (committed || status.Ignored+status.Changed == 0 && g.isAgentsOwn(ctx, name)) && ctx.Err() == nil
+	}
+	if !target.Pattern || target.Contents || target.Reached != nil {
+		facts.Loss = loss(total, 0)
 	}
 	return facts
 }
 
-// madeBy reports whether the effects make a folder that is missing now, and bring nothing into it.
-func madeBy(effects []effect.Effect, folder string) bool {
-	made := false
-	for _, e := range effects {
-		if e.Kind != "write" {
-			continue
-		}
-		if (e.Has("move") || e.Has("symbolic")) && (e.Path.Partial || overlap(e.Path.Extent(), folder)) {
-			return false
-		}
-		made = made || e.Has("folder") && paths.Within(e.Path.Resolved, folder)
-	}
-	return made
-}
-
-// ignores reports whether the repository's rules ignore the folder, which need not exist.
-// Only a name that may be a build's output is worth the question.
+// ignores reports whether the repository's rules ignore all that the target reaches, or the
+// folder that it would be. Only a name that may be a build's output is worth the question.
 func (g Gatherer) ignores(ctx context.Context, target *place.Path) bool {
-	folder := target.Named()
-	if !target.Is("output") || folder != target.Extent() {
+	names := target.Reached
+	if names == nil && target.Named() == target.Extent() {
+		names = []string{target.Named()}
+	}
+	if !target.Is("output") || target.Tracked || target.Unignored || names == nil || target.Exists && !target.Folder {
 		return false
 	}
-	_, err := git.Repository{Dir: path.Dir(folder), Home: g.Home}.Run(ctx, "check-ignore", "--quiet", "--", "./"+path.Base(folder)+"/")
-	return err == nil
+	args := []string{"check-ignore", "--"}
+	for _, name := range names {
+		args = append(args, name+"/")
+	}
+	dir := path.Dir(names[0])
+	for !exists(dir) && dir != path.Dir(dir) {
+		dir = path.Dir(dir)
+	}
+	ignored, err := git.Repository{Dir: dir, Home: g.Home}.Run(ctx, args...)
+	return err == nil && strings.Count(ignored, "\n")+1 == len(names)
+}
+
+func isFolder(name string) bool {
+	info, err := os.Lstat(name)
+	return err == nil && info.IsDir()
 }

@@ -20,8 +20,9 @@ import (
 
 // Gatherer gathers facts for the effects of one call.
 type Gatherer struct {
-	Home string
-	Past func() effect.Footprint // what the conversation's earlier calls left behind
+	Home   string
+	Labels *place.Labels
+	Past   func() effect.Footprint // what the conversation's earlier calls left behind
 }
 
 // Gather returns e with what could be found out before ctx ends. The effects

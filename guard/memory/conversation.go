@@ -3,11 +3,9 @@ package memory
 import (
 	"cmp"
 	"errors"
-	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/sayso-guard/sayso/guard/effect"
 	"github.com/sayso-guard/sayso/guard/internal/journal"
 )
 
@@ -46,12 +44,6 @@ type Decision struct {
 type decisionRecord struct {
 	Version int `json:"v"`
 	Decision
-}
-
-type footprintRecord struct {
-	Version int      `json:"v"`
-	Created []string `json:"created,omitempty"`
-	Filled  []string `json:"filled,omitempty"`
 }
 
 const (
@@ -125,43 +117,6 @@ func (c Conversation) eachDecision(use func(Decision)) error {
 		use(record.Decision)
 	})
 	return errors.Join(err, otherVersion)
-}
-
-// AddFootprint adds to the conversation's footprint. If it cannot, it deletes the
-// record: a folder known as created, but not as filled, would look safe to delete.
-func (c Conversation) AddFootprint(footprint effect.Footprint) {
-	if len(footprint.Created)+len(footprint.Filled) == 0 {
-		return
-	}
-	if c.append(footprints, footprintRecord{version, footprint.Created, footprint.Filled}) != nil {
-		_ = os.Remove(c.path(footprints)) // when this fails too, Footprint notices
-	}
-}
-
-// Footprint returns what the conversation's calls left behind, or nothing when
-// the record may be incomplete.
-func (c Conversation) Footprint() effect.Footprint {
-	if !c.enabled() {
-		return effect.Footprint{}
-	}
-	path := c.path(footprints)
-	writable, err := os.OpenFile(path, os.O_RDWR, 0)
-	if err != nil {
-		return effect.Footprint{}
-	}
-	writable.Close()
-
-	var all effect.Footprint
-	otherVersion := false
-	_, err = journal.Read(path, 0, func(record footprintRecord) {
-		otherVersion = otherVersion || record.Version != version
-		all.Created = append(all.Created, record.Created...)
-		all.Filled = append(all.Filled, record.Filled...)
-	})
-	if err != nil || otherVersion {
-		return effect.Footprint{}
-	}
-	return all
 }
 
 func (c Conversation) enabled() bool { return c.State != "" && c.ID != "" }

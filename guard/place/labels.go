@@ -146,7 +146,7 @@ func (l *Labels) of(s subject) (is, holds []string) {
 	for _, label := range l.all {
 		s.floatsOnly = s.inWorkspace && l.vouches[label.name]
 		relation := s.relation(label.paths)
-		if relation == same && s.relation(label.except) == same {
+		if relation == same && (s.relation(label.except) == same || label.name == ambiguousLabel && slices.ContainsFunc(s.local, l.IsGenerated)) {
 			relation = apart
 		}
 		switch max(relation, s.relation(label.added)) {

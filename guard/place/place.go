@@ -41,7 +41,10 @@ type Path struct {
 
 	Truncated bool // it has more matches than were looked at
 
-	Tracked bool // git tracks files in it, or cannot tell; looked up only for a folder labelled "ambiguous"
+	// Only [Resolver.Survey] sets these.
+	Reached   []string // the folder, or the pattern's matches
+	Tracked   bool     // git tracks files there, or cannot tell
+	Unignored bool     // there are files that git neither tracks nor ignores
 }
 
 // Is reports whether p has the label.
@@ -141,7 +144,6 @@ func (r *Resolver) Resolve(dir string, name value.Value, use Use) *Path {
 	p.Labels, p.Holds = r.labels.of(r.subject(resolved, root, p.Pattern))
 	if use == Unlinking && p.Folder {
 		p.Holds = slices.DeleteFunc(p.Holds, func(label string) bool { return r.labels.ifThere[label] && !r.holdsNow(resolved, label) })
-		p.Tracked = p.Is(ambiguousLabel) && r.tracks(resolved)
 	}
 	if !slices.Equal(written, resolved) {
 		r.addAlarms(p, r.subject(written, root, p.Pattern))

@@ -1,19 +1,20 @@
 package place
 
 import (
-	"context"
 	"os"
 	"slices"
 	"strings"
 
 	"github.com/sayso-guard/sayso/guard/value"
-	"github.com/sayso-guard/sayso/internal/git"
 	"github.com/sayso-guard/sayso/internal/textfile"
 )
 
 // The labels of places.toml that this package acts on.
 const (
 	ambiguousLabel = "ambiguous"
+	fetchedLabel   = "fetched"
+	generatedLabel = "generated"
+	outputLabel    = "output"
 	scratchLabel   = "scratch"
 	vitalLabel     = "vital"
 )
@@ -119,17 +120,6 @@ func (r *Resolver) worktrees() []string {
 		}
 	}
 	return found
-}
-
-// tracks reports whether the folder is a worktree, or the one around it may track files in it.
-func (r *Resolver) tracks(folder steps) bool {
-	top := r.repository(folder)
-	if top == nil || len(top) == len(folder) {
-		return top != nil
-	}
-	// A hidden file such as .gitkeep only holds the folder's place.
-	files, err := git.Repository{Dir: folder.String(), Home: r.folders.Home}.Run(context.Background(), "ls-files", "--", ":(glob)**/[!.]*")
-	return err != nil || files != ""
 }
 
 // pointer reads one of git's files that hold a single path.
