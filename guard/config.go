@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/sayso-guard/sayso/guard/authorize"
+	"github.com/sayso-guard/sayso/guard/undo"
 	"github.com/sayso-guard/sayso/jev"
 )
 
@@ -35,6 +36,10 @@ type Config struct {
 	// State is the folder for the ledger, refusals and grants. It is made when
 	// first needed. Empty means that nothing is stored or remembered.
 	State string
+
+	// Undo is where what a call could destroy is kept. With no Dir, or with UndoOff, nothing is.
+	Undo    undo.Store
+	UndoOff bool
 
 	// Broken says what is wrong with the settings, with file and line. While it
 	// is set, levels 2 and 3 ask and name it, and neither Jev nor Observe applies.

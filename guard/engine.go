@@ -84,6 +84,7 @@ type evaluation struct {
 	dryRun bool
 
 	inspection Inspection
+	isKept     bool   // the undo store has an open record of it
 	subject    string // what a grant is bound to; empty when none may apply
 	said       string // identifies the human's newest message, which a grant must not outlast
 	spentCode  string // the code of the grant that let the call pass
@@ -93,7 +94,13 @@ func (e *Engine) evaluate(ctx context.Context, c call.Call, dryRun bool) *evalua
 	ev := &evaluation{engine: e, call: c, memory: e.conversation(c.Conversation), dryRun: dryRun}
 	ev.Unattended = c.Unattended || e.config.Unattended
 
+	if !dryRun && e.config.State != "" {
+		ev.ID = ledger.NewID()
+	}
 	err := protect.Recover(func() error { return ev.inspect(ctx) })
+	if err == nil && ev.Level != rules.Forbidden {
+		err = protect.Recover(func() error { return ev.keep(ctx) })
+	}
 	switch {
 	case ev.Level == rules.Forbidden:
 		ev.Decision, ev.Cause = Deny, "A hard rule forbids this, whatever anyone said."
@@ -145,6 +152,10 @@ func (ev *evaluation) ask(cause error) { ev.Decision, ev.Cause = Ask, sentence(c
 // record stores the call's footprint, open ask, grant offer and ledger row. A failure
 // changes no verdict: the chain has already checked that refusals can be stored.
 func (ev *evaluation) record() {
+	if ev.Decision == Deny && ev.isKept {
+		ev.engine.config.Undo.Discard(ev.call.Conversation, ev.call.ID)
+		ev.Kept = ""
+	}
 	if ev.NeedsHistory {
 		return
 	}
@@ -165,6 +176,7 @@ func (ev *evaluation) record() {
 	}
 	c := ev.call
 	row := ledger.Row{
+		ID: ev.ID, Kept: ev.Kept,
 		Kind: ledger.Call, Host: c.Host, Conversation: c.Conversation, CallID: c.ID, Tool: c.Tool, Dir: c.Dir, Text: c.Text(),
 		Decision: string(ev.Decision), Observed: string(ev.Observed), Level: ev.Level, Cause: ev.Cause, Jev: ev.Jev,
 		Findings: ledger.Describe(riskyAmong(ev.Findings)),

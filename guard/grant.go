@@ -43,6 +43,9 @@ func (ev *evaluation) offerGrant() {
 		"Conversation: " + mask.Terminal(mask.Clip(ev.call.Host+" "+ev.call.Conversation, maxCause)),
 	}
 	what = append(what, describe(ev.Findings, maxOfferFindings)...)
+	if ev.Undoable != "" {
+		what = append(what, ev.Undoable)
+	}
 	ev.Code, _ = ev.engine.grants.After(ev.said).Offer(ev.subject, strings.Join(what, "\n"))
 }
 

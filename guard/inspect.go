@@ -11,6 +11,7 @@ import (
 	"github.com/sayso-guard/sayso/guard/effect"
 	"github.com/sayso-guard/sayso/guard/facts"
 	"github.com/sayso-guard/sayso/guard/finding"
+	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/rules"
 )
 
@@ -43,6 +44,7 @@ type Inspection struct {
 	Footprint effect.Footprint  // what the call would leave behind
 
 	results []rules.Result // of each effect
+	places  *place.Resolver
 }
 
 // factsTimeout bounds the gathering of facts for one call. What is not known by then lowers nothing.
@@ -71,7 +73,7 @@ func (in *Inspector) Inspect(ctx context.Context, c call.Call, past func() effec
 			return Inspection{}, err
 		}
 	}
-	inspection := Inspection{Effects: effects, Scripts: analysis.Scripts, Footprint: analysis.Footprint, results: results}
+	inspection := Inspection{Effects: effects, Scripts: analysis.Scripts, Footprint: analysis.Footprint, results: results, places: analysis.Places}
 	in.conclude(&inspection)
 	return inspection, nil
 }

@@ -8,21 +8,28 @@ import (
 	"github.com/sayso-guard/sayso/guard/ledger"
 )
 
-// Finished takes note of a call that has run, whether or not it failed.
+// Finished takes note of what a call has changed, whether or not it failed.
 // If the guard asked about it, the human must have said yes.
-func (e *Engine) Finished(_ context.Context, r call.Result) error {
+func (e *Engine) Finished(ctx context.Context, r call.Result) (err error) {
 	e.conversation(r.Conversation).Ended(r.ID)
-	if !e.conversation(r.Conversation).CloseAsk(r.ID) {
-		return nil
+	if store, on := e.Undo(); on && r.ID != "" {
+		err = store.Finish(ctx, r.Conversation, r.ID)
 	}
-	return e.recordAnswer(r.Conversation, r.ID, true, true)
+	if e.conversation(r.Conversation).CloseAsk(r.ID) {
+		err = errors.Join(err, e.recordAnswer(r.Conversation, r.ID, true, true))
+	}
+	return err
 }
 
 // Answered records what the human chose when the host asked about a call.
 // After a no, its effects stay refused until the human says something new.
 // An answer that is known already, or to a question of the host's own, is ignored.
 func (e *Engine) Answered(conversation, callID string, yes bool) error {
-	return e.recordAnswer(conversation, callID, yes, e.conversation(conversation).CloseAsk(callID))
+	wasOpen := e.conversation(conversation).CloseAsk(callID)
+	if store, on := e.Undo(); on && wasOpen && !yes {
+		store.Discard(conversation, callID)
+	}
+	return e.recordAnswer(conversation, callID, yes, wasOpen)
 }
 
 func (e *Engine) recordAnswer(conversation, callID string, yes, wasOpen bool) error {

@@ -35,6 +35,9 @@ type Verdict struct {
 	Cause    string            // why the findings, or a fault, led to this decision; masked
 	Code     string            // what the human gives to "sayso allow"; empty for a hard rule
 
+	Kept     string // what undo has kept, in a few words
+	Undoable string // for a call that needs a say-so, a sentence on how much of it can be undone
+
 	Observed   Decision         // the decision that observe mode turned into a pass, if it did
 	Unattended bool             // nobody is watching, so the agent should move on
 	Jev        *ledger.Exchange // nil unless Jev was asked
@@ -68,6 +71,9 @@ func (v Verdict) Message() string {
 		lines = append(lines, "sayso stopped this call.")
 	}
 	lines = append(lines, describe(v.Findings, shownFindings)...)
+	if v.Undoable != "" {
+		lines = append(lines, v.Undoable)
+	}
 	lines = append(lines, mask.Line(v.Cause, maxCause))
 	if v.Decision != Ask {
 		lines = append(lines, v.advice())

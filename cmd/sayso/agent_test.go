@@ -26,9 +26,20 @@ func propose(ts *testscript.TestScript, negated bool, args []string) {
 			object{"id": fmt.Sprint("prompt", i), "type": "message", "message": object{"role": "user", "content": text}})
 	}
 	tellHook(ts, object{
-		"event": "call", "conversation": "c1", "id": args[0], "dir": cmp.Or(ts.Getenv("DIR"), ts.MkAbs("project")), "canAsk": ts.Getenv("HEADLESS") == "",
+		"event": "call", "turn": ts.Getenv("TURN"), "conversation": "c1", "id": args[0], "dir": cmp.Or(ts.Getenv("DIR"), ts.MkAbs("project")), "canAsk": ts.Getenv("HEADLESS") == "",
 		"tool": "bash", "arguments": object{"command": strings.ReplaceAll(args[1], "<ESC>", "\x1b")}, "history": object{"entries": entries},
 	})
+}
+
+// perform plays pi through a whole call: it proposes a shell command, runs it for real whether or not sayso
+// asks, and reports its end. The command may touch only what the script made. With $SILENT set, the end is not reported.
+func perform(ts *testscript.TestScript, negated bool, args []string) {
+	propose(ts, negated, args)
+	dir := cmp.Or(ts.Getenv("DIR"), ts.MkAbs("project"))
+	failure := ts.Exec("sh", "-c", `cd "$0" && eval "$1"`, dir, args[1])
+	if ts.Getenv("SILENT") == "" {
+		tellHook(ts, map[string]any{"event": "result", "conversation": "c1", "id": args[0], "dir": dir, "tool": "bash", "failed": failure != nil})
+	}
 }
 
 // answer tells the hook what the human chose when asked about a proposed call.

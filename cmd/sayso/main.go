@@ -35,6 +35,7 @@ func commands() []*cobra.Command {
 		rulesCommand(),
 		skillsCommand(),
 		trustCommand(),
+		undoCommand(),
 		uninstallCommand(),
 		whyCommand(),
 	}

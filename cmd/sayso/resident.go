@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sayso-guard/sayso/guard/undo"
 	"github.com/sayso-guard/sayso/hooks/hosts"
 	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/resident"
@@ -27,6 +28,7 @@ func residentCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			a.Workspaces = &undo.Workspaces{}
 			program, err := os.Executable()
 			if err != nil {
 				return err

@@ -31,6 +31,7 @@ func TestMain(m *testing.M) {
 //	exits N PROGRAM ARG…  run the program and check its exit status
 //	fill FILE…            replace each $NAME in the files with the variable's value
 //	propose, answer       play a host; see [propose] and [answer]
+//	perform ID COMMAND    play a host, and run the command; see [perform]
 //	capture NAME PATTERN  set a variable from the last output
 //	jevtest …             see [jevtest.Command]
 func TestScripts(t *testing.T) {
@@ -42,6 +43,7 @@ func TestScripts(t *testing.T) {
 			"exits":   exits,
 			"fill":    fill,
 			"propose": propose,
+			"perform": perform,
 			"answer":  answer,
 			"capture": capture,
 			"jevtest": jevtest.Command,

@@ -15,6 +15,7 @@ type Call struct {
 	Host         string // a label for the ledger; judgement never depends on it
 	Conversation string // the root conversation, also for a subagent's call
 	ID           string // the host's id for this call
+	Turn         string // stands for the human's message that led to it; may be empty
 	Tool         string // the host's name for the tool
 
 	// Actions are what the tool would do, in order. A tool that touches
@@ -40,6 +41,7 @@ type Call struct {
 	// Nil means that there is no history.
 	History func(context.Context) (History, error)
 
+	Background bool   // it goes on after the host has reported its result
 	CannotAsk  bool   // the host has no way to put a question to the human
 	Unattended bool   // nobody is watching, so the agent should move on
 	Key        string // a Jev key from the host or its environment; a stored key wins

@@ -26,6 +26,7 @@ type Analysis struct {
 	Effects   []Effect
 	Scripts   map[string]string // the content of each file that it runs, by path
 	Footprint Footprint
+	Places    *place.Resolver // of this machine, as the call saw it
 }
 
 // Analyze reads the disk but changes and runs nothing of the call's. What it
@@ -51,6 +52,7 @@ func (a Analyzer) Analyze(ctx context.Context, c call.Call) (Analysis, error) {
 			return Analysis{}, err
 		}
 	}
+	m.Places = m.places
 	return m.Analysis, nil
 }
 

@@ -56,6 +56,8 @@ type Facts struct {
 	Refused     string // the key of a finding that was stopped earlier, and whose loss this would bring about
 	Ignored     bool   // git ignores a folder labelled "output", and tracks nothing in it
 
+	NotKept bool // undo could not keep a file that it names
+
 	RootInContainer bool // the agent is root in a container, so the machine is its own
 
 	DefaultBranch bool // a push goes to the remote's default branch

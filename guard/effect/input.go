@@ -43,6 +43,7 @@ func (e Effect) Input() map[string]any {
 		facts := object{}
 		facts.flag("nothing_lost", e.Facts.NothingLost)
 		facts.flag("refused", e.Facts.Refused != "")
+		facts.flag("not_kept", e.Facts.NotKept)
 		facts.flag("ignored", e.Facts.Ignored)
 		facts.flag("default_branch", e.Facts.DefaultBranch)
 		facts.flag("root_in_container", e.Facts.RootInContainer)

@@ -56,7 +56,7 @@ func (l Ledger) Append(row Row) (id string, err error) {
 		return "", nil
 	}
 	row.Version, row.Time = Version, cmp.Or(row.Time, time.Now()).UTC().Truncate(time.Millisecond)
-	row.ID = hex.EncodeToString(binary.BigEndian.AppendUint64(nil, rand.Uint64())[:5])
+	row.ID = cmp.Or(row.ID, NewID())
 	line, err := encode(row.masked())
 	if err != nil {
 		return "", err
@@ -71,11 +71,14 @@ func (l Ledger) Append(row Row) (id string, err error) {
 	return row.ID, nil
 }
 
+// NewID returns an id for a row.
+func NewID() string { return hex.EncodeToString(binary.BigEndian.AppendUint64(nil, rand.Uint64())[:5]) }
+
 func (r Row) masked() Row {
 	for _, field := range []*string{&r.Host, &r.Conversation, &r.CallID} {
 		*field = mask.Clip(*field, maxField) // not masked: ids look like secrets
 	}
-	for _, field := range []*string{&r.Tool, &r.Dir, &r.Cause} {
+	for _, field := range []*string{&r.Tool, &r.Dir, &r.Cause, &r.Kept} {
 		*field = mask.Clip(mask.Secrets(*field), maxRoutineText)
 	}
 	limit := maxText

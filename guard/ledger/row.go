@@ -27,7 +27,7 @@ const (
 	No  = "no"
 )
 
-// Row is one entry. [Ledger.Append] fills in the first three fields.
+// Row is one entry. [Ledger.Append] fills in those of the first three fields that are empty.
 type Row struct {
 	Version int       `json:"v"`
 	ID      string    `json:"id"`
@@ -46,6 +46,7 @@ type Row struct {
 	Level    rules.Level `json:"level"`
 	Cause    string      `json:"cause,omitempty"`
 	Findings []Finding   `json:"findings,omitempty"`
+	Kept     string      `json:"kept,omitempty"` // what undo kept, in a few words
 	Jev      *Exchange   `json:"jev,omitempty"`
 
 	Code string `json:"code,omitempty"` // of the grant that was offered with a denial, or spent on a pass

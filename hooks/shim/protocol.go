@@ -47,7 +47,7 @@ func projectOf(fields map[string]gjson.Result) string {
 func (h Host) call(fields map[string]gjson.Result, env hooks.Env) (*call.Call, error) {
 	c := env.NewCall(h.ID)
 	c.Conversation, c.ID, c.Tool = fields["conversation"].Str, fields["id"].Str, fields["tool"].Str
-	c.Dir, c.Project = fields["dir"].Str, projectOf(fields)
+	c.Dir, c.Project, c.Turn = fields["dir"].Str, projectOf(fields), fields["turn"].Str
 	c.CannotAsk = fields["canAsk"].Type != gjson.True
 	c.Key = cmp.Or(fields["key"].Str, c.Key)
 	if c.Tool == "" {

@@ -8,10 +8,12 @@ package app
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/sayso-guard/sayso/guard"
+	"github.com/sayso-guard/sayso/guard/undo"
 	"github.com/sayso-guard/sayso/internal/keys"
 	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/settings"
@@ -28,6 +30,9 @@ type App struct {
 	State  string // the folder of the ledger and the grants
 	System string // the folder of the system layer
 	Keys   *keys.Store
+
+	// Workspaces is for a process that judges many calls. It may be nil.
+	Workspaces *undo.Workspaces
 
 	mu       sync.Mutex
 	projects map[string]func() *Project
@@ -101,6 +106,9 @@ func (a *App) load(dir string) *Project {
 	p.Config = guard.Config{
 		Policy: policy, Jev: p.guardJev, State: a.State, Broken: errors.Join(s.Problems...), Observe: s.Observe,
 		Bands: s.Authorize.Bands, Timeout: s.Authorize.Timeout, Unattended: s.Authorize.DenyAsks,
+		UndoOff: s.Undo.IsOff(), Undo: undo.Store{
+			Dir: filepath.Join(a.State, "undo"), Home: a.Home, MaxSize: int64(s.Undo.MaxSize), Days: s.Undo.Days, Workspaces: a.Workspaces,
+		},
 	}
 	p.start()
 	return p
@@ -113,7 +121,7 @@ func (p *Project) start() {
 		p.Settings.Problems = append(p.Settings.Problems, err)
 		p.Config = guard.Config{
 			Policy: guard.Policy{Rules: p.Settings.Rules, Own: binaries()},
-			State:  p.Config.State, Unattended: p.Config.Unattended, Broken: errors.Join(p.Settings.Problems...),
+			State:  p.Config.State, Undo: p.Config.Undo, Unattended: p.Config.Unattended, Broken: errors.Join(p.Settings.Problems...),
 		}
 		p.Engine, _ = guard.New(p.Config)
 	}

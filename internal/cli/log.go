@@ -150,6 +150,9 @@ func (l Log) notes(row ledger.Row) (notes []string) {
 	if row.Jev != nil && row.Jev.P != nil {
 		notes = append(notes, fmt.Sprintf("p=%v", *row.Jev.P))
 	}
+	if row.Kept != "" {
+		notes = append(notes, "kept "+row.Kept)
+	}
 	if canApprove(l.State, row) {
 		notes = append(notes, "sayso allow "+row.Code)
 	}

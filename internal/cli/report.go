@@ -58,6 +58,7 @@ type ruleTally struct {
 type report struct {
 	Tally
 	Observed int
+	Kept     int // the calls for which undo kept something
 	From, To time.Time
 
 	Requests, Unanswered int
@@ -100,6 +101,9 @@ func (r *report) add(row ledger.Row, answer string) {
 	r.Tally.add(row)
 	at := row.Time.Local()
 	r.From, r.To = at, cmp.Or(r.To, at)
+	if row.Kept != "" {
+		r.Kept++
+	}
 	if row.Observed != "" {
 		r.Observed++
 	}

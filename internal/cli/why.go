@@ -83,6 +83,7 @@ func (s Explanation) Write(w io.Writer) error {
 	for _, f := range s.Findings {
 		field("finding", strings.ReplaceAll(f.String(), "\n  ", "\n"))
 	}
+	field("kept", s.Kept)
 	field("the human", s.humanResponse())
 	field("next time", s.exceptionHint())
 	if s.Jev != nil {

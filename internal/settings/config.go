@@ -28,6 +28,7 @@ type config struct {
 
 	Jev       Jev    `toml:"jev"`
 	Advice    Advice `toml:"advice"`
+	Undo      Undo   `toml:"undo"`
 	Authorize struct {
 		Allow   *float64  `toml:"allow"`
 		Ask     *float64  `toml:"ask"`
@@ -151,6 +152,7 @@ func (s source) invalid(c config) []error {
 	if _, err := jev.NewConnection(jev.Network{Proxy: c.Jev.Proxy}); err != nil {
 		problems = append(problems, fmt.Errorf("%s: %w", s.at("jev", "proxy"), err))
 	}
+	require(0 <= c.Undo.Days && c.Undo.Days <= 3650, "undo.days", "must be from 1 to 3650")
 	require(c.Advice.DailyBudget >= 0, "advice.daily_budget", "must not be negative")
 	require(c.Advice.SkillTokens >= 0, "advice.skill_tokens", "must not be negative")
 	require(c.Jev.DailyBudget >= 0, "jev.daily_budget", "must not be negative")

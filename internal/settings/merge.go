@@ -65,6 +65,7 @@ func (m *merger) add(layer *Layer) {
 	m.addAdvice(in)
 	m.addEvolution(in)
 	m.addAuthorize(in)
+	m.addUndo(in)
 	m.addPaths(in)
 	m.addRules(in)
 	m.addPrograms(in)
@@ -83,7 +84,7 @@ func (m *merger) finish() *Settings {
 	}
 	m.Authorize.Ask = min(m.Authorize.Ask, m.Authorize.Allow)
 	if len(m.Problems) > 0 {
-		m.Observe, m.exceptions, m.Paths.Workspace = false, nil, nil
+		m.Observe, m.exceptions, m.Paths.Workspace, m.Undo.Enabled = false, nil, nil, nil
 		m.Authorize.Bands = authorize.DefaultBands
 	}
 	return &m.Settings

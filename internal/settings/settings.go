@@ -23,6 +23,7 @@ type Settings struct {
 	Certificates []byte // the content of Jev.CAFile
 	Advice       Advice
 	Authorize    Authorize
+	Undo         Undo
 	Observe      bool // log only, while hard rules still deny
 	Evolution    bool // DSH's Capability Evolution is on
 

@@ -1,0 +1,227 @@
+package undo
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sayso-guard/sayso/internal/git"
+)
+
+// repositoryState tells, without starting git, whether a repository's refs or index may have changed.
+type repositoryState struct {
+	private, shared string // git's folders; empty when the tree is no repository
+	stamps          files  // nil when git must be asked
+}
+
+// unfinishedWork is what git keeps of a merge, rebase or cherry-pick that has stopped half-way.
+var unfinishedWork = []string{
+	"MERGE_HEAD", "MERGE_MSG", "MERGE_MODE", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD", "rebase-merge", "rebase-apply", "sequencer",
+}
+
+// stamp looks at each file and folder that git replaces something in when it changes a ref or the index.
+func (r *repositoryState) stamp(root string) {
+	names := []string{root + "/.git"}
+	if r.private != "" {
+		names = append(names, r.private, r.shared, r.shared+"/refs", r.shared+"/logs/refs", r.shared+"/reftable", r.private+"/reftable")
+		for _, refs := range []string{"/refs/heads", "/refs/tags"} {
+			_ = filepath.WalkDir(r.shared+refs, func(name string, entry fs.DirEntry, err error) error {
+				if err == nil && entry.IsDir() {
+					names = append(names, name)
+				}
+				return nil
+			})
+		}
+	}
+	r.stamps = files{}
+	for _, name := range names {
+		s := lstat(name)
+		if s.Racy = s.Exists() && isRecent(s.Changed); s.Exists() || name == names[0] {
+			r.stamps[Name(name)] = s
+		}
+	}
+}
+
+func (r *repositoryState) isCurrent() bool {
+	for name, s := range r.stamps {
+		if !s.untouched(lstat(string(name))) {
+			return false
+		}
+	}
+	return r.stamps != nil
+}
+
+var errBaseGone = errors.New("the commit that the workspace was compared with is gone")
+
+// readRepository notes the changes to refs and the index, and returns the files in which the new base differs from the old.
+func (s *scan) readRepository(ctx context.Context) (differing []string, err error) {
+	state := &s.tree.repository
+	if state.isCurrent() {
+		return nil, nil
+	}
+	if hasGit := lstat(s.root + "/.git").Exists(); !hasGit {
+		state.private, state.shared = "", ""
+	} else if state.private == "" {
+		// What git cannot open is kept like any other folder.
+		if state.private, state.shared, err = s.git.Folders(ctx); errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
+			return nil, err
+		}
+	}
+	state.stamp(s.root)
+	if state.private == "" {
+		if s.old.id != "" {
+			return nil, errBaseGone
+		}
+		return nil, nil
+	}
+
+	refs, base, err := s.git.Refs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if base != s.old.id {
+		s.new = s.commit(base)
+		if s.old.id != "" {
+			if differing, err = s.git.Differences(ctx, s.old.id, base); err != nil && ctx.Err() == nil {
+				return nil, errBaseGone
+			}
+		}
+	}
+	staged, stagedErr := s.git.Staged(ctx, base)
+	if err = errors.Join(err, stagedErr); err != nil {
+		return nil, err
+	}
+	s.noteRefs(refs)
+	s.noteUnfinishedWork(ctx)
+	return differing, s.noteIndex(ctx, staged, differing)
+}
+
+func (s *scan) noteRefs(refs map[string]string) {
+	for item := range s.tree.known {
+		if _, listed := refs[string(item.Ref)]; item.Ref != "" && !listed {
+			refs[string(item.Ref)] = ""
+		}
+	}
+	for name, value := range refs {
+		item := Item{Path: s.tree.Root, Ref: Name(name)}
+		before, after := s.tree.known[item], State{Text: Name(value)}
+		if name == git.Head && !before.Exists() { // a repository cannot be without one
+			before = after
+		}
+		s.note(item, before, after, value == "")
+	}
+}
+
+func (s *scan) noteIndex(ctx context.Context, staged git.Staged, differing []string) error {
+	names := slices.AppendSeq(slices.Clone(differing), maps.Keys(staged))
+	for item := range s.tree.known {
+		if item.Staged != "" {
+			names = append(names, string(item.Staged))
+		}
+	}
+	slices.Sort(names)
+	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		was, known := s.tree.known[Item{Path: s.tree.Root, Staged: Name(name)}]
+		now, differs := staged[name]
+		return known && differs && string(was.Text) == now
+	})
+	if err := errors.Join(s.old.load(ctx, names), s.new.load(ctx, names)); err != nil {
+		return err
+	}
+	for _, name := range names {
+		item := Item{Path: s.tree.Root, Staged: Name(name)}
+		before, known := s.tree.known[item]
+		if !known {
+			before.Text = s.old.indexEntry(name)
+		}
+		now, differs := staged[name]
+		if !differs {
+			now = string(s.new.indexEntry(name))
+		}
+		s.note(item, before, State{Text: Name(now)}, !differs)
+	}
+	return nil
+}
+
+func (s *scan) noteUnfinishedWork(ctx context.Context) {
+	found, private := files{}, s.tree.repository.private
+	for _, name := range unfinishedWork {
+		maps.Copy(found, s.writer.list(ctx, Target{Path: Name(private + "/" + name), Deep: true}, s.folders))
+	}
+	for item := range s.tree.known {
+		if _, listed := found[item.Path]; item.IsFile() && !listed && s.isGits(item.Path) {
+			found[item.Path] = State{}
+		}
+	}
+	for name, state := range found {
+		if before := s.tree.known[Item{Path: name}]; !before.untouched(state) {
+			s.note(Item{Path: name}, before, s.writer.keep(ctx, string(name), state, State{}), !state.Exists())
+		}
+	}
+}
+
+// isGits reports whether a known path lies in git's own folder, and so not in the worktree.
+func (s *scan) isGits(name Name) bool {
+	return !strings.HasPrefix(string(name), s.root+"/") || strings.HasPrefix(string(name), s.root+"/.git/")
+}
+
+// commit is what has been asked about one commit. With no id it holds nothing.
+type commit struct {
+	git     git.Repository
+	id      string
+	entries map[string]git.Entry
+	loaded  map[string]bool // with all beneath; "." is everything
+}
+
+func (s *scan) commit(id string) *commit {
+	return &commit{s.git, id, map[string]git.Entry{}, map[string]bool{".": id == ""}}
+}
+
+// load readies the paths, the folders above them and all beneath them.
+func (c *commit) load(ctx context.Context, names []string) error {
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		for ; name != "." && !c.loaded[name]; name = path.Dir(name) {
+		}
+		return c.loaded[name]
+	})
+	if len(names) == 0 {
+		return nil
+	}
+	entries, all, err := c.git.Lookup(ctx, c.id, names)
+	for _, entry := range entries {
+		c.entries[entry.Path] = entry
+	}
+	for _, name := range names {
+		c.loaded[name] = true
+	}
+	c.loaded["."] = all
+	return err
+}
+
+func (c *commit) state(name string) State {
+	entry, root := c.entries[name], Name(c.git.Dir)
+	switch entry.Mode {
+	case "":
+		return State{}
+	case git.Tree, git.Submodule:
+		return State{Type: Folder, Commit: root}
+	case git.Link:
+		return State{Type: Link, ID: entry.Object, Commit: root}
+	case git.Executable:
+		return State{Type: File, Mode: 0o755, ID: entry.Object, Commit: root}
+	default:
+		return State{Type: File, Mode: 0o644, ID: entry.Object, Commit: root}
+	}
+}
+
+func (c *commit) indexEntry(name string) Name {
+	if entry := c.entries[name]; entry.Mode != "" && entry.Mode != git.Tree {
+		return Name(entry.Mode + " " + entry.Object + " 0")
+	}
+	return ""
+}

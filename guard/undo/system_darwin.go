@@ -1,0 +1,25 @@
+package undo
+
+import (
+	"io/fs"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+func changeTimeAndInode(info fs.FileInfo) (int64, uint64) {
+	stat := info.Sys().(*syscall.Stat_t)
+	return stat.Ctimespec.Nano(), stat.Ino
+}
+
+// clone makes a copy that shares its blocks, if the file system can.
+func clone(from, to string) bool {
+	return unix.Clonefile(from, to, unix.CLONE_NOFOLLOW) == nil && os.Chmod(to, 0o600) == nil
+}
+
+func diskSpace(dir string) (free, total int64, err error) {
+	var stat unix.Statfs_t
+	err = unix.Statfs(dir, &stat)
+	return int64(stat.Bavail) * int64(stat.Bsize), int64(stat.Blocks) * int64(stat.Bsize), err
+}

@@ -1,0 +1,14 @@
+//go:build !linux && !darwin && !windows
+
+package undo
+
+import (
+	"errors"
+	"io/fs"
+)
+
+func changeTimeAndInode(info fs.FileInfo) (int64, uint64) { return info.ModTime().UnixNano(), 0 }
+
+func clone(_, _ string) bool { return false }
+
+func diskSpace(string) (free, total int64, err error) { return 0, 0, errors.ErrUnsupported }

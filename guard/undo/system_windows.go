@@ -1,0 +1,24 @@
+package undo
+
+import (
+	"io/fs"
+	"syscall"
+
+	"golang.org/x/sys/windows"
+)
+
+// changeTimeAndInode has only the later of the times of creation and of the last write to go by.
+func changeTimeAndInode(info fs.FileInfo) (int64, uint64) {
+	return max(info.ModTime().UnixNano(), info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds()), 0
+}
+
+func clone(_, _ string) bool { return false }
+
+func diskSpace(dir string) (free, total int64, err error) {
+	var available, size uint64
+	name, err := windows.UTF16PtrFromString(dir)
+	if err == nil {
+		err = windows.GetDiskFreeSpaceEx(name, &available, &size, nil)
+	}
+	return int64(available), int64(size), err
+}

@@ -1,0 +1,12 @@
+//go:build !linux
+
+package undo
+
+// watcher is not available: no other system tells of every change before the change returns.
+type watcher struct{}
+
+func newWatcher(string) *watcher { return nil }
+
+func (*watcher) add(string) bool { return false }
+func (*watcher) drain() events   { return events{overflowed: true} }
+func (*watcher) close()          {}

@@ -1,0 +1,166 @@
+package undo
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/gofrs/flock"
+	lru "github.com/hashicorp/golang-lru/v2"
+)
+
+// maxWorkspaces bounds how many a process remembers, and how many repositories within one are kept.
+const maxWorkspaces = 32
+
+// Workspaces remembers workspaces from call to call, and watches them where the system can.
+type Workspaces struct {
+	mu    sync.Mutex
+	trees *lru.Cache[string, *tree]
+}
+
+// tree is one worktree, or a folder that is none, without the repositories within it.
+type tree struct {
+	mu sync.Mutex
+	treeLog
+
+	repository repositoryState
+	nested     map[string]bool // the repositories within it, by relative path
+	generated  map[string]bool // what was found to be generated, while it is watched
+
+	mayWatch bool
+	watcher  *watcher // nil unless every change since the last scan is known to it
+	gap      Gap
+}
+
+func (ws *Workspaces) tree(root string) *tree {
+	fresh := &tree{treeLog: treeLog{position: position{Root: Name(root)}}, mayWatch: ws != nil}
+	if ws == nil {
+		return fresh
+	}
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	if ws.trees == nil {
+		ws.trees, _ = lru.NewWithEvict(maxWorkspaces, func(_ string, t *tree) { go t.retire() }) // the size is positive
+	}
+	if t, ok := ws.trees.Get(root); ok {
+		return t
+	}
+	ws.trees.Add(root, fresh)
+	return fresh
+}
+
+func (t *tree) retire() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.mayWatch = false
+	t.unwatch()
+}
+
+func (t *tree) unwatch() {
+	if t.watcher != nil {
+		t.watcher.close()
+		t.watcher = nil
+	}
+}
+
+// scanned is the outcome of a scan.
+type scanned struct {
+	position
+	nested []string
+	gap    Gap
+}
+
+// scanAll brings the logs of a folder and of the repositories within it up to date.
+func (w *writer) scanAll(ctx context.Context, folder string) (positions []position, gap Gap) {
+	ctx, cancel := context.WithTimeout(ctx, 2*workspaceTime)
+	defer cancel()
+	for roots := []string{folder}; len(roots) > 0; roots = roots[1:] {
+		if len(positions) == maxWorkspaces {
+			return positions, Gap{folder, "it holds too many repositories"}
+		}
+		found, err := w.scan(ctx, roots[0])
+		if err != nil {
+			gap = Gap{roots[0], err.Error()}
+			continue
+		}
+		if positions, roots = append(positions, found.position), append(roots, found.nested...); found.gap != (Gap{}) {
+			gap = found.gap
+		}
+	}
+	return positions, gap
+}
+
+// scan brings one tree's log up to date, and keeps the content that no commit holds.
+func (w *writer) scan(ctx context.Context, root string) (scanned, error) {
+	if w.broken {
+		return scanned{}, errors.New(unwritable)
+	}
+	t := w.Workspaces.tree(root)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	err := w.scanLocked(ctx, t)
+	if errors.Is(err, errBaseGone) {
+		_ = os.Remove(w.logPointer(t.Root))
+		t.Log = ""
+		err = w.scanLocked(ctx, t)
+	}
+	found := scanned{position: t.position, gap: t.gap}
+	for _, relative := range slices.Sorted(maps.Keys(t.nested)) {
+		found.nested = append(found.nested, root+"/"+relative)
+	}
+	return found, err
+}
+
+func (w *writer) scanLocked(ctx context.Context, t *tree) (err error) {
+	defer func() {
+		if err != nil { // the events that it has taken are lost
+			t.unwatch()
+			t.repository = repositoryState{}
+		}
+	}()
+	var events events
+	if t.watcher != nil {
+		events = t.watcher.drain()
+	}
+	// Most calls find nothing changed, which takes neither the lock nor git.
+	if t.watcher != nil && events.isEmpty() && !t.gap.mayClose() && t.repository.isCurrent() &&
+		lstat(w.path(treesDir, t.Log)).Size == t.Offset {
+		return nil
+	}
+
+	if err := os.MkdirAll(w.path(treesDir), 0o700); err != nil {
+		return err
+	}
+	lock := flock.New(w.logPointer(t.Root) + ".lock")
+	defer lock.Close()
+	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
+		return err
+	}
+	continues, err := w.follow(&t.treeLog)
+	if err != nil {
+		return err
+	}
+	if !continues || events.overflowed {
+		t.unwatch()
+		t.repository = repositoryState{}
+	}
+	e, err := newScan(w, t).run(ctx, events)
+	if err == nil && (t.Log == "" || e.Base != t.base || len(e.Changes)+len(e.Clean) > 0) {
+		err = w.extend(&t.treeLog, e)
+	}
+	t.gap = Gap{}
+	for item, state := range t.known {
+		if state.isGap() && (!t.gap.mayClose() || t.gap.Why == "") {
+			t.gap = Gap{string(item.Path), state.NotKept}
+		}
+	}
+	return err
+}
+
+// mayClose reports whether a later scan may keep what this one could not.
+func (g Gap) mayClose() bool {
+	return slices.Contains([]string{noTime, noRoom, inFlux, unwritable}, g.Why)
+}
