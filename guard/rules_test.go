@@ -81,6 +81,7 @@ func TestEveryRuleHasItsLevelInACase(t *testing.T) {
 		levels[rule.ID] = rule.Level
 	}
 	unpinned := maps.Clone(levels)
+	delete(unpinned, "cannot-undo") // it takes a store, so the tests of undo pin it
 	for _, file := range caseFiles(t) {
 		for _, c := range file.cases {
 			level, ids, _ := strings.Cut(c.want, " ")

@@ -135,6 +135,10 @@ func (s *stakes) addPath(i int, e effect.Effect) {
 		}
 	}
 	s.targetOf[i] = s.addTarget(e, t)
+	// Some programs write through a link, and others put a file in its place.
+	if e.Kind == "write" && p.Written != p.Resolved && t.Pattern == "" {
+		s.targets = append(s.targets, undo.Target{Path: undo.Name(s.places.Resolve("", value.Of(p.Written), place.Unlinking).Resolved)})
+	}
 }
 
 func (s *stakes) addTarget(e effect.Effect, t undo.Target) int {

@@ -139,6 +139,9 @@ func (w *writer) put(ctx context.Context, name string, s State, content []byte) 
 	} else if err == nil {
 		_ = os.Remove(object) // its writer was killed
 	}
+	if s.Size > w.maxSize() {
+		return tooLarge
+	}
 	if !w.reserve(s.Size) {
 		return noRoom
 	}

@@ -110,7 +110,11 @@ func (p *Plan) readPresent(ctx context.Context) error {
 	for i := range p.Steps {
 		step := &p.Steps[i]
 		left := step.Now
-		if step.Now, step.Problem = present(step.Item); !step.Now.same(left) {
+		step.Now, step.Problem = present(step.Item)
+		if step.Wanted.NotKept == notNeeded && step.Wanted.sameContent(left) && step.Now.Type == File {
+			left, step.Wanted = step.Now.withMode(left.Mode), step.Now.withMode(step.Wanted.Mode) // the calls changed only that
+		}
+		if !step.Now.same(left) {
 			step.Conflict = changedSince
 		}
 	}

@@ -46,8 +46,7 @@ func TestAnyHistoryIsTakenBackInReverse(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			random, b := rand.New(rand.NewPCG(uint64(seed), 0)), newBench(t).withWork()
-			// Only a call that names an empty folder is sure to be seen making or removing it.
-			b.sh("rmdir notes/empty")
+			b.sh("chmod 644 .env") // or it could take the place of a clean file, of whose mode git knows one bit
 			if seed%2 == 0 {
 				b.configure(func(c *guard.Config) { c.Undo.Workspaces = &undo.Workspaces{} })
 			}

@@ -77,6 +77,11 @@ type State struct {
 // Exists reports whether there is such an item.
 func (s State) Exists() bool { return s.Type != "" || s.Text != "" }
 
+func (s State) withMode(mode fs.FileMode) State {
+	s.Mode = mode
+	return s
+}
+
 func (s State) fromGit() bool { return s.Commit != "" && s.Changed == 0 }
 
 // same reports whether restoring one in place of the other would change nothing.
