@@ -5,25 +5,21 @@ package lib.verbs
 # first verb within a compound such as describe-instances or apps:destroy.
 meaning(words) := found[0] if {
 	found := [plain[word] | some word in words]
-	count(found) > 0
 } else := found[0] if {
 	found := [within_compound(part) |
 		some word in words
 		count(parts(word)) > 1
 		some part in parts(word)
 	]
-	count(found) > 0
 } else := "read" if {
 	some word in words
 	is_look(word)
 } else := "unknown"
 
-# The words mean a read, and none of them suggests that it also saves or starts something.
-only_reads(words) if {
-	meaning(words) == "read"
-	every word in words {
-		count({part | some part in parts(word)} & (active_looks | saved_things)) == 0
-	}
+# A word suggests that a read also saves or starts something.
+saves_or_starts(words) if {
+	some word in words
+	parts(word)[_] in (active_looks | saved_things)
 }
 
 parts(word) := regex.split(`[-_:]`, word)

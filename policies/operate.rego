@@ -26,7 +26,7 @@ mark contains "read-only" if meaning == "help"
 # A guess is enough to let a command pass, but it proves nothing.
 mark contains "read-only" if {
 	meaning == "read"
-	verbs.only_reads(words)
+	not verbs.saves_or_starts(words)
 	not has_side_option
 }
 
