@@ -56,7 +56,11 @@ func (f caseFile) desk(t testing.TB) *desk {
 		if name, target, isLink := strings.Cut(file.Name, " -> "); isLink {
 			d.link(name, target)
 		} else {
-			d.write(file.Name, string(file.Data))
+			if file.Name == "(setup)" {
+				d.prepare(string(file.Data))
+			} else {
+				d.write(file.Name, string(file.Data))
+			}
 		}
 	}
 	return d

@@ -92,7 +92,7 @@ func TestEverySpellingOfAPushHasOneTarget(t *testing.T) {
 	upstream := d.inspect("git push").Findings[0].Effect
 	assert.Equal(t, "trunk", upstream.Identity["branch"])
 	assert.True(t, upstream.Facts.DefaultBranch)
-	assert.Nil(t, d.inspect("git switch -c topic && git push").Findings[0].Effect.Facts, "the branch will have changed")
+	assert.Empty(t, d.inspect("git switch -c topic && git push").Findings[0].Effect.Identity, "the branch will have changed")
 }
 
 func TestGatheringFactsRunsNothingOfTheRepositorys(t *testing.T) {

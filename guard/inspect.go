@@ -7,10 +7,13 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/guard/effect"
 	"github.com/sayso-guard/sayso/guard/facts"
 	"github.com/sayso-guard/sayso/guard/finding"
+	"github.com/sayso-guard/sayso/guard/internal/protect"
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/rules"
 )
@@ -47,11 +50,12 @@ type Inspection struct {
 	places  *place.Resolver
 }
 
-// factsTimeout bounds the gathering of facts for one call. What is not known by then lowers nothing.
-const factsTimeout = 700 * time.Millisecond
+// factsTimeout bounds the gathering of facts for one call, with the wait for its turn
+// at git. What is not known by then changes no level.
+const factsTimeout = 3 * time.Second
 
-// Inspect examines a call. Only when the call would be gated does it gather
-// facts, and call past for what the conversation's earlier calls left behind.
+// Inspect examines a call. Only when facts could change its level does it gather
+// them, and call past for what the conversation's earlier calls left behind.
 // With a nil past no facts are gathered.
 func (in *Inspector) Inspect(ctx context.Context, c call.Call, past func() effect.Footprint) (Inspection, error) {
 	c.Added = slices.Concat(c.Added, in.policy.Workspace)
@@ -67,7 +71,7 @@ func (in *Inspector) Inspect(ctx context.Context, c call.Call, past func() effec
 		}
 		gravest = max(gravest, results[i].Level())
 	}
-	if past != nil && gravest >= rules.Broad && gravest < rules.Forbidden {
+	if past != nil && gravest < rules.Forbidden && slices.ContainsFunc(results, turnsOnFacts) {
 		gatherer := facts.Gatherer{Home: c.Home, Labels: in.analyzer.Labels, Past: sync.OnceValue(past)}
 		if err := in.weighFacts(ctx, gatherer, effects, results); err != nil {
 			return Inspection{}, err
@@ -96,22 +100,34 @@ func (in *Inspector) evaluate(ctx context.Context, e *effect.Effect) (rules.Resu
 	return result, err
 }
 
-// weighFacts judges each gated effect again, with the facts about it.
-func (in *Inspector) weighFacts(ctx context.Context, gatherer facts.Gatherer, effects []effect.Effect, results []rules.Result) (err error) {
+func turnsOnFacts(result rules.Result) bool {
+	return result.Level() >= rules.Broad || slices.Contains(result.Marks, rules.NeedsFacts)
+}
+
+// weighFacts judges each effect whose level turns on facts again, with the facts about it.
+func (in *Inspector) weighFacts(ctx context.Context, gatherer facts.Gatherer, effects []effect.Effect, results []rules.Result) error {
 	gathering, cancel := context.WithTimeout(ctx, factsTimeout)
 	defer cancel()
+	var group errgroup.Group
+	group.SetLimit(8)
+	given := slices.Clone(effects)
 	for i := range effects {
-		if results[i].Level() < rules.Broad {
-			continue
-		}
-		if effects[i] = gatherer.Gather(gathering, effects[i], effects[:i]); effects[i].Facts == nil {
-			continue
-		}
-		if results[i], err = in.evaluate(ctx, &effects[i]); err != nil {
-			return err
+		if turnsOnFacts(results[i]) {
+			group.Go(func() error {
+				return protect.Recover(func() error {
+					effects[i] = gatherer.Gather(gathering, given[i], given[:i])
+					return nil
+				})
+			})
 		}
 	}
-	return nil
+	err := group.Wait()
+	for i := 0; i < len(effects) && err == nil; i++ {
+		if effects[i].Facts != nil {
+			results[i], err = in.evaluate(ctx, &effects[i])
+		}
+	}
+	return err
 }
 
 func (in *Inspector) findings(effects []effect.Effect, results []rules.Result) []finding.Finding {

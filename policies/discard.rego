@@ -1,5 +1,15 @@
 package sayso.discard
 
+# A switch or a merge seldom loses anything, so it takes proof of a loss to stop one.
+mark contains "needs-facts" if input.traits.routine
+
+loses_nothing if input.facts.nothing_lost
+
+loses_nothing if {
+	input.traits.routine
+	not input.facts.loss
+}
+
 # METADATA
 # description: This puts an older version in the place of the guard's files, or of the settings that hold its hook entry.
 # custom:
@@ -21,7 +31,7 @@ finding contains "discard-work" if {
 	not input.traits.stash
 	not input.traits.history
 	not names_branch
-	not input.facts.nothing_lost
+	not loses_nothing
 }
 
 # `git checkout WORD` switches branches unless WORD is a path.
@@ -33,14 +43,14 @@ names_branch if {
 }
 
 # METADATA
-# description: This deletes a branch or a stash, and with it whatever only that holds.
+# description: This deletes or moves a branch, a tag or a stash, and loses whatever only that holds.
 # custom:
 #   level: 2
 #   instead: "`git branch -d` deletes only what is merged, and `git stash pop` keeps the changes."
 finding contains "discard-ref" if {
 	some trait in {"branch", "stash"}
 	input.traits[trait]
-	not input.facts.nothing_lost
+	not loses_nothing
 }
 
 # METADATA

@@ -29,3 +29,12 @@ test_history if {
 test_reverting_the_hook_entry if {
 	"discard-guard" in discard.finding with input as {"traits": {"changes": true}, "path": {"place": "workspace", "is": {"registry": true}}}
 }
+
+test_routine_command_waits_for_facts if {
+	discard.finding == set() with input as {"traits": {"routine": true}}
+	discard.mark == {"needs-facts"} with input as {"traits": {"routine": true}}
+}
+
+test_routine_command_with_a_loss if {
+	discard.finding == {"discard-ref"} with input as {"traits": {"routine": true, "branch": true}, "facts": {"loss": "1 commit"}}
+}

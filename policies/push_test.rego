@@ -13,3 +13,7 @@ test_forced_by_refspec if {
 test_deleted_by_refspec if {
 	push.finding == {"push-delete"} with input as {"args": ["origin", ":old"]}
 }
+
+test_deleted_by_option if {
+	push.finding == {"push-delete"} with input as {"traits": {"delete": true}}
+}

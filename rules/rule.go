@@ -54,6 +54,9 @@ type Result struct {
 // ReadOnly marks an effect that changes nothing.
 const ReadOnly = "read-only"
 
+// NeedsFacts marks an effect that passes, unless the facts about it show a loss.
+const NeedsFacts = "needs-facts"
+
 // Level is that of the gravest rule met. Level 0 needs proof: without the mark [ReadOnly] it is at least 1.
 func (r Result) Level() Level {
 	level := Work

@@ -50,6 +50,8 @@ func init() {
 		"script":    {do: (*run).scripts, despiteHelp: true},
 		"task":      {do: (*run).tasks, despiteHelp: true},
 
+		"git-branch": {do: (*run).printsBranch},
+
 		"print":  {do: (*run).prints},
 		"yield":  {do: (*run).yields},
 		"filter": {do: (*run).filters},

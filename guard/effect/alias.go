@@ -39,7 +39,7 @@ func (r *run) expandsAlias(c *program.Clause) {
 		code = "git " + code
 	}
 	r.nested(c, func() value.Value {
-		r.stack = append(slices.Clip(r.stack), key)
+		r.stack, r.traits = append(slices.Clip(r.stack), key), slices.Concat(r.traits, r.in.Traits(c))
 		return r.cmd.Script(shell.Script{Code: definition.With(code + ` "$@"`), Args: r.in.Args[at:]})
 	})
 }

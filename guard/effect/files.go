@@ -101,6 +101,7 @@ func (r *run) writeFile(name, content value.Value, traits []string) {
 	}
 	e := Effect{Kind: "write", Path: r.resolve(name, use), Traits: traits, Carries: r.origins(content)}
 	e.Content = r.settingsChange(e, content)
+	r.restores(e)
 	r.emit(e)
 	if r.where != "" {
 		return

@@ -2,9 +2,11 @@ package facts
 
 import (
 	"context"
+	"path"
 	"slices"
-	"strconv"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/sayso-guard/sayso/guard/effect"
 	"github.com/sayso-guard/sayso/guard/place"
@@ -13,77 +15,146 @@ import (
 	"github.com/sayso-guard/sayso/internal/paths"
 )
 
-func discarding(ctx context.Context, repository git.Repository, e effect.Effect) effect.Facts {
+// discarding looks for proof that a discard of files loses nothing. It asks git only what bears on that, all at once.
+func (g Gatherer) discarding(ctx context.Context, repository git.Repository, e effect.Effect, earlier []effect.Effect) effect.Facts {
 	switch {
 	case e.Has("stash") || e.Has("history"):
 		return effect.Facts{}
-	case e.Has("branch"):
-		return branchDeletion(ctx, repository, e.Name)
 	case e.Has("ambiguous") && isCommit(ctx, repository, e.Name):
 		return effect.Facts{NothingLost: true} // git takes the word for a branch, not a file
 	case !e.Path.Exists || e.Path.Pattern && !e.Path.Contents:
 		return effect.Facts{}
 	}
-	pathspec := ":(literal)" + e.Path.Extent()
 	if e.Has("worktree") {
 		repository.Dir = e.Path.Resolved
-	} else if e.Has("everything") {
-		pathspec = ":/"
 	}
-	status, err := repository.Status(ctx, pathspec)
-	if err != nil {
+	c, ok := g.checkoutOf(repository.Dir)
+	if !ok {
 		return effect.Facts{}
 	}
-	dropped, moves, err := droppedCommits(ctx, repository, e)
-	atStake := git.Status{Hidden: status.Hidden}
-	if e.Has("changes") {
-		atStake.Changed = status.Changed
+	pathspec := ":(literal)" + e.Path.Extent()
+	var (
+		asking        errgroup.Group
+		status        git.Status
+		replaced      []string
+		dropped, left int
+	)
+	asking.Go(func() (err error) {
+		status, err = atStake(ctx, c.Repository, e, pathspec)
+		return err
+	})
+	if bringsCommit(e) {
+		asking.Go(func() (err error) {
+			replaced, err = c.replacedBy(ctx, e, e.Name, pathspec)
+			return err
+		})
 	}
-	if e.Has("untracked") {
-		atStake.Untracked = status.Untracked
+	if bringsCommit(e) && e.Has("commits") {
+		asking.Go(func() (err error) {
+			dropped, err = countCommits(ctx, repository, head, "^"+e.Name)
+			return err
+		})
 	}
-	if e.Has("ignored") {
-		atStake.Ignored = status.Ignored
+	if e.Has("leaves") && (bringsCommit(e) || e.Has("worktree")) && !anyHas(earlier, "switch") {
+		asking.Go(func() (err error) {
+			left, err = leftBehind(ctx, repository, e.Name)
+			return err
+		})
 	}
-	// Another commit's files take the place of untracked ones with the same name.
-	overwrites := moves && status.Untracked+status.Ignored > 0
-	return effect.Facts{
-		NothingLost: err == nil && atStake == git.Status{} && dropped == 0 && !overwrites && status.Tracked > 0,
-		Loss:        loss(atStake, dropped),
-	}
+	err := asking.Wait()
+	status.Untracked += len(replaced)
+	lost := loss(status, dropped+left)
+	// A path in which git tracks nothing may be one that it reads differently from us.
+	understood := status.Tracked > 0 || !e.Has("changes")
+	// A worktree's submodules keep their commits in it.
+	return effect.Facts{NothingLost: err == nil && lost == "" && understood && (!e.Has("worktree") || status.Submodules == 0), Loss: lost}
 }
 
-// droppedCommits counts the commits that a reset would leave behind, and
-// reports whether the effect brings in another commit's files.
-func droppedCommits(ctx context.Context, repository git.Repository, e effect.Effect) (dropped int, moves bool, err error) {
-	if e.Name == "" || e.Name == "HEAD" || e.Has("ambiguous") {
-		return 0, false, nil
-	}
-	if e.Has("commits") {
-		dropped, err = countCommits(ctx, repository, "--end-of-options", e.Name+"..HEAD")
-	}
-	return dropped, true, err
+// bringsCommit reports whether a discard puts another commit's files in place.
+func bringsCommit(e effect.Effect) bool {
+	return e.Name != "" && e.Name != head && !e.Has("ambiguous")
 }
 
-func branchDeletion(ctx context.Context, repository git.Repository, branches string) effect.Facts {
-	var args []string
-	for branch := range strings.FieldsSeq(branches) {
-		args = append(args, "refs/heads/"+branch)
+// atStake counts the files of the kinds that the effect discards.
+func atStake(ctx context.Context, repository git.Repository, e effect.Effect, pathspec string) (status git.Status, _ error) {
+	switch {
+	case e.Has("worktree"):
+		return repository.Status(ctx, pathspec)
+	case e.Has("changes"):
+		return repository.Changes(ctx, pathspec)
 	}
-	args = append(args, "--not", "--remotes", "--tags")
-	for branch := range strings.FieldsSeq(branches) {
-		args = append(args, "--exclude="+branch)
+	var asking errgroup.Group
+	count := func(n *int, options ...string) {
+		asking.Go(func() error {
+			names, err := repository.Names(ctx, slices.Concat([]string{"ls-files", "-z", "--others", "--exclude-standard"}, options, []string{"--", pathspec})...)
+			*n = len(names)
+			return err
+		})
 	}
-	dropped, err := countCommits(ctx, repository, append(args, "--branches", "--")...)
-	return effect.Facts{NothingLost: err == nil && branches != "" && dropped == 0, Loss: loss(git.Status{}, dropped)}
+	if count(&status.Untracked); e.Has("ignored") {
+		count(&status.Ignored, "--ignored", "--directory")
+	}
+	err := asking.Wait()
+	return status, err
 }
 
-func countCommits(ctx context.Context, repository git.Repository, revisions ...string) (int, error) {
-	count, err := repository.Run(ctx, append([]string{"rev-list", "--count"}, revisions...)...)
-	if err != nil {
-		return 0, err
+// routineLoss names what git shows that a routine command would lose. Where git cannot tell, undo stands in.
+func (g Gatherer) routineLoss(ctx context.Context, e effect.Effect, earlier []effect.Effect) string {
+	dir := e.Path.Extent()
+	if e.Path.Partial {
+		dir = e.Site.Dir
 	}
-	return strconv.Atoi(count)
+	c, ok := g.checkoutOf(dir)
+	if !ok || e.Has("worktree") && (e.Path.Partial || c.Dir != dir) {
+		return ""
+	}
+	var asking errgroup.Group
+	var left int
+	// An earlier part of the call may give the commits a branch.
+	if e.Has("leaves") && !anyHas(earlier, "switch") {
+		asking.Go(func() (err error) {
+			left, err = leftBehind(ctx, c.Repository, e.Name)
+			return err
+		})
+	}
+	var status git.Status
+	var ignored []string
+	switch {
+	case e.Has("untracked"):
+		found, _ := c.Status(ctx, pathspecOf(e.Path))
+		status = git.Status{Changed: found.Unstaged, Hidden: found.Hidden, Untracked: found.Untracked + found.Ignored}
+	case e.Has("assumed"):
+		status.Hidden, _ = c.AssumedUnchanged(ctx, pathspecOf(e.Path))
+	case e.Has("unstaged"):
+		found, _ := c.Changes(ctx, pathspecOf(e.Path))
+		status = git.Status{Changed: found.Unstaged, Hidden: found.Hidden}
+	case e.Has("sparse"):
+		ignored, _ = c.outsideCone(ctx, e)
+	case e.Has("worktree"):
+		ignored, _ = c.ignored(ctx)
+	case e.Has("replaces"):
+		for _, commit := range broughtIn(e) {
+			names, _ := c.replacedBy(ctx, e, commit, ".")
+			ignored = append(ignored, names...)
+		}
+	}
+	_ = asking.Wait() // a failure leaves the count at zero
+	slices.Sort(ignored)
+	if status.Ignored = len(slices.Compact(ignored)); status.Ignored == 1 && left == 0 {
+		return "the ignored " + path.Clean(ignored[0])
+	}
+	return loss(status, left)
+}
+
+// pathspecOf selects all that git may take a path for.
+func pathspecOf(p *place.Path) string {
+	switch {
+	case p.Partial || !p.Exists && strings.Contains(p.Resolved, "/:"): // the colon starts a pathspec's magic
+		return "."
+	case p.Exists || p.Pattern:
+		return ":(literal)" + p.Extent()
+	}
+	return p.Resolved
 }
 
 func isCommit(ctx context.Context, repository git.Repository, name string) bool {

@@ -18,7 +18,7 @@ import (
 	"github.com/sayso-guard/sayso/rules"
 )
 
-// Gatherer gathers facts for the effects of one call.
+// Gatherer gathers facts for the effects of one call. It is safe for concurrent use.
 type Gatherer struct {
 	Home   string
 	Labels *place.Labels
@@ -35,7 +35,7 @@ func (g Gatherer) Gather(ctx context.Context, e effect.Effect, earlier []effect.
 	repository := git.Repository{Dir: e.Site.Dir, Home: g.Home}
 	var facts effect.Facts
 	switch {
-	case e.Kind == "push" && !value.HasHole(e.Site.Dir+e.Name):
+	case e.Kind == "push" && !value.HasHole(e.Site.Dir):
 		return destination(ctx, repository, e, earlier)
 	case e.System == "forge":
 		return onOwnRepository(ctx, repository, e)
@@ -43,12 +43,16 @@ func (g Gatherer) Gather(ctx context.Context, e effect.Effect, earlier []effect.
 		facts.RootInContainer = g.Home == "/root" && (exists("/.dockerenv") || exists("/run/.containerenv"))
 	case e.Kind == "discard" && inThrowawayRepository(e, earlier):
 		facts.NothingLost = true
+	case e.Kind == "discard" && e.Has("branch") && !value.HasHole(e.Site.Dir):
+		return losingRefs(ctx, repository, e, earlier)
+	case e.Kind == "discard" && e.Has("routine") && !value.HasHole(e.Site.Dir):
+		facts.Loss = g.routineLoss(ctx, e, earlier)
 	case e.Path == nil || e.Path.Partial || value.HasHole(e.Name):
 		return e
 	case e.Kind == "delete":
 		facts = g.deletion(ctx, e, earlier)
 	case e.Kind == "discard" && !value.HasHole(e.Site.Dir):
-		facts = discarding(ctx, repository, e)
+		facts = g.discarding(ctx, repository, e, earlier)
 		facts.NothingLost = facts.NothingLost && undisturbed(earlier, e)
 	default:
 		return e
@@ -63,6 +67,9 @@ func undisturbed(earlier []effect.Effect, e effect.Effect) bool {
 
 // disturbs reports whether the state we looked at may be gone by the time e happens.
 func disturbs(before, e effect.Effect) bool {
+	if before.Has("refs") && e.Kind == "discard" && bringsCommit(e) {
+		return true // the name may stand for another commit by then
+	}
 	if slices.Contains(before.Marks, rules.ReadOnly) {
 		return false
 	}
@@ -80,6 +87,10 @@ func disturbs(before, e effect.Effect) bool {
 	default:
 		return true
 	}
+}
+
+func anyHas(effects []effect.Effect, trait string) bool {
+	return slices.ContainsFunc(effects, func(e effect.Effect) bool { return e.Has(trait) })
 }
 
 func exists(name string) bool {
@@ -101,6 +112,7 @@ func loss(status git.Status, commits int) string {
 	count(status.Changed, "file with uncommitted changes", "files with uncommitted changes")
 	count(status.Untracked, "untracked file", "untracked files")
 	count(status.Ignored, "ignored file or folder", "ignored files or folders")
+	count(status.Hidden, "file whose changes git does not show", "files whose changes git does not show")
 	count(commits, "commit", "commits")
 	return strings.Join(parts, ", ")
 }

@@ -7,44 +7,205 @@ import (
 	"strings"
 
 	"github.com/sayso-guard/sayso/guard/effect"
+	"github.com/sayso-guard/sayso/guard/value"
 	"github.com/sayso-guard/sayso/internal/git"
 )
 
-// destination works out where a push goes, which most pushes leave unsaid. It
-// also names the effect after it, so that every spelling has the same target.
+const (
+	branchPrefix = "refs/heads/"
+	allBranches  = "all branches"
+)
+
+// push follows git-push(1) from a command's words and the settings to the refs that it would update.
+type push struct {
+	git.Remotes
+	remote   string
+	switched bool // an earlier part of the call may change the branch, or a branch's upstream
+
+	targets []string // branches by their short names; one that cannot be told has a hole
+	traits  []string
+}
+
+// destination works out where a push goes and whether it forces, which most pushes leave
+// unsaid. It also names the effect after it, so that every spelling has the same target.
 func destination(ctx context.Context, repository git.Repository, e effect.Effect, earlier []effect.Effect) effect.Effect {
 	var given []string
 	if e.Name != e.Program {
 		given = strings.Fields(e.Name)
 	}
-	if len(given) > 2 || e.Has("many") {
+	known, err := repository.Remotes(ctx, givenSettings(e.Args))
+	if err != nil || e.Program != "git push" {
 		return e
 	}
-	given = append(given, "", "")
-	remote, refspec := given[0], given[1]
-	branch := strings.TrimPrefix(strings.TrimPrefix(refspec[strings.Index(refspec, ":")+1:], "+"), "refs/heads/")
-	current := branch == "" || branch == "HEAD"
-	if current && slices.ContainsFunc(earlier, func(before effect.Effect) bool { return before.Has("switch") }) {
-		return e
+	p := push{Remotes: known, switched: anyHas(earlier, "switch")}
+	if p.switched || p.Branch == "" {
+		p.Branch = value.Name
 	}
+	p.remote = cmp.Or(e.Identity["remote"], p.Setting("branch."+p.Branch+".pushremote"), p.Setting("remote.pushdefault"), p.upstreamRemote())
+	if len(given) > 0 {
+		p.remote, given = given[0], given[1:]
+	}
+	p.follow(e, given)
 
-	known := repository.Remotes(ctx)
-	remote = cmp.Or(remote, known.PushRemote, "origin")
-	if upstream, ok := strings.CutPrefix(known.PushRef, "refs/remotes/"+remote+"/"); ok && branch == "" {
-		branch = upstream
-	} else if current {
-		branch = known.Branch
-	}
-	if branch == "" || strings.Contains(branch, "*") {
+	e.Traits = slices.Concat(e.Traits, p.traits)
+	e.Facts = &effect.Facts{DefaultBranch: slices.ContainsFunc(p.targets, p.isDefault)}
+	if p.targets == nil { // git will push nothing
 		return e
 	}
-	e.Name = remote + " " + branch
-	e.Host = effect.HostOf(cmp.Or(known.URLs[remote], remote))
-	if e.Host == remote || e.Host == "localhost" || strings.Trim(e.Host, ".") == "" { // a folder
-		e.Host = ""
+	e.Name, e.Identity = p.remote+" "+strings.Join(p.targets, ", "), nil
+	if !value.HasHole(e.Name) && !anyHas(earlier, "reroutes") {
+		e.Identity = effect.Identity{"remote": p.remote, "branch": strings.Join(p.targets, ", ")}
 	}
-	head := known.Heads[remote]
-	e.Identity = effect.Identity{"remote": remote, "branch": branch}
-	e.Facts = &effect.Facts{DefaultBranch: branch == head || head == "" && (branch == "main" || branch == "master")}
+	if url := p.PushURL(p.remote); strings.Contains(url, ":") && effect.HostOf(url) != "localhost" { // else a folder
+		e.Host = effect.HostOf(url)
+	}
 	return e
+}
+
+// givenSettings returns the values of git's own -c.
+func givenSettings(args []string) (settings []string) {
+	for i := 1; i < len(args); i++ {
+		if args[i-1] == "-c" {
+			settings = append(settings, args[i])
+		}
+	}
+	return settings
+}
+
+func (p *push) upstreamRemote() string {
+	return cmp.Or(p.Setting("branch."+p.Branch+".remote"), p.Default())
+}
+
+func (p *push) isDefault(branch string) bool {
+	head := p.Heads[p.remote]
+	return branch == head || branch == allBranches || head == "" && (branch == "main" || branch == "master")
+}
+
+func (p *push) follow(e effect.Effect, refspecs []string) {
+	for i := 0; i < len(refspecs); i++ {
+		switch spec := refspecs[i]; {
+		case spec == "tag" && i+1 < len(refspecs):
+			i++
+			p.add("refs/tags/" + refspecs[i])
+		case e.Has("delete") && !strings.ContainsAny(spec, ":*") && slices.ContainsFunc(e.Args, isDeleteOption):
+			p.add(spec)
+		default:
+			p.refspec(p.completed(spec))
+		}
+	}
+	configured := p.Settings("remote." + p.remote + ".push")
+	switch {
+	case e.Has("tags"):
+		p.add("all tags")
+	case len(refspecs) > 0:
+	case p.IsOn("remote." + p.remote + ".mirror"):
+		p.traits = append(p.traits, "force", "many")
+		p.add(allBranches)
+	case e.Has("many"):
+		p.add(allBranches)
+	case configured != nil:
+		for _, spec := range configured {
+			p.refspec(spec)
+		}
+	case p.mode() == "matching":
+		p.refspec(":")
+	case p.mode() != "nothing":
+		p.refspec(p.Branch + ":" + p.upstreamOf(p.Branch))
+	}
+}
+
+func isDeleteOption(word string) bool { return word == "-d" || strings.HasPrefix(word, "--de") }
+
+func (p *push) mode() string { return p.Setting("push.default") }
+
+// upstreamOf is where push.default sends a branch.
+func (p *push) upstreamOf(branch string) string {
+	switch {
+	case p.mode() != "upstream" && p.mode() != "tracking":
+		return branch
+	case p.switched:
+		return value.Name
+	}
+	return cmp.Or(p.Setting("branch."+branch+".merge"), branch)
+}
+
+// completed gives a branch that is named alone the destination, and the force, that the settings hold for it.
+func (p *push) completed(spec string) string {
+	source := strings.TrimPrefix(spec, "+")
+	if strings.ContainsAny(source, ":*") || source == "HEAD" || source == "@" {
+		return spec
+	}
+	branch := shortBranch(source)
+	if !p.switched && !slices.Contains(p.Refs, branchPrefix+branch) { // a tag, say
+		return spec
+	}
+	for _, configured := range p.Settings("remote." + p.remote + ".push") {
+		plain, forced := strings.CutPrefix(configured, "+")
+		from, to, _ := strings.Cut(plain, ":")
+		if target, ok := mapRef(from, to, branchPrefix+branch); ok && to != "" {
+			if forced {
+				spec = "+" + source
+			}
+			return spec + ":" + target
+		}
+	}
+	return spec + ":" + p.upstreamOf(branch)
+}
+
+func shortBranch(name string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(name, branchPrefix), "heads/")
+}
+
+// mapRef applies one side of a refspec, which may hold a star, to a ref's full name.
+func mapRef(from, to, ref string) (string, bool) {
+	prefix, suffix, isPattern := strings.Cut(from, "*")
+	if !isPattern {
+		return to, ref == from
+	}
+	rest, starts := strings.CutPrefix(ref, prefix)
+	middle, ends := strings.CutSuffix(rest, suffix)
+	return strings.Replace(to, "*", middle, 1), starts && ends
+}
+
+func (p *push) refspec(spec string) {
+	spec, forced := strings.CutPrefix(spec, "+")
+	if forced {
+		p.traits = append(p.traits, "force")
+	}
+	from, to, _ := strings.Cut(spec, ":")
+	switch {
+	case strings.HasPrefix(spec, "^"): // it only leaves refs out
+	case spec == ":": // the branches that the remote has too
+		for _, ref := range p.Refs {
+			if branch, ok := strings.CutPrefix(ref, branchPrefix); ok && slices.Contains(p.Refs, "refs/remotes/"+p.remote+"/"+branch) {
+				p.add(branch)
+			}
+		}
+	case from == "":
+		p.traits = append(p.traits, "delete")
+		p.add(to)
+	case strings.Contains(from, "*") && strings.Contains(to+from, branchPrefix) && !p.switched:
+		for _, ref := range p.Refs {
+			if target, ok := mapRef(from, cmp.Or(to, from), ref); ok {
+				p.add(target)
+			}
+		}
+	case to == "" && (from == "HEAD" || from == "@"):
+		p.add(p.Branch)
+	default:
+		p.add(cmp.Or(to, from))
+	}
+}
+
+func (p *push) add(ref string) {
+	name := shortBranch(ref)
+	if name == "*" || name == "refs/*" {
+		name = allBranches
+	}
+	if at, found := slices.BinarySearch(p.targets, name); !found {
+		p.targets = slices.Insert(p.targets, at, name)
+	}
+	if len(p.targets) == 2 {
+		p.traits = append(p.traits, "many")
+	}
 }

@@ -84,7 +84,7 @@ func (r Repository) diffSubmodules(ctx context.Context, out *limitedBuffer) erro
 		if _, err := os.Lstat(filepath.Join(submodule.Dir, ".git")); err != nil {
 			continue // not checked out
 		}
-		if status, err := submodule.Status(ctx, "."); err != nil {
+		if status, err := submodule.Changes(ctx, "."); err != nil {
 			fmt.Fprintf(out, "submodule %q could not be read, and may have uncommitted changes\n", name)
 		} else if status.Changed > 0 {
 			fmt.Fprintf(out, "submodule %q has uncommitted changes\n", name)

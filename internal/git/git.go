@@ -5,6 +5,7 @@ package git
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
@@ -20,15 +21,25 @@ type Repository struct {
 	overrides []string
 }
 
-// timeout bounds one git command, in case a setting names a pipe or the disk hangs.
+// timeout bounds one git command from its start, in case a setting names a pipe or the disk hangs.
 const timeout = time.Second
 
 // Run returns the output of a git command that does not read the worktree's files.
+// The command starts after Run is called, but others who ask the same may share it.
 func (r Repository) Run(ctx context.Context, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	output, err := r.command(ctx, args...).Output()
-	return strings.TrimSuffix(string(output), "\n"), err
+	question := fmt.Sprintf("%q %q", r, args)
+	return questions.ask(ctx, question, func(ctx context.Context) (string, error) {
+		ctx, cancel := context.WithTimeout(ctx, timeout)
+		defer cancel()
+		output, err := r.command(ctx, args...).Output()
+		return strings.TrimSuffix(string(output), "\n"), err
+	})
+}
+
+// Names is [Repository.Run] for a command that ends each name with a zero byte.
+func (r Repository) Names(ctx context.Context, args ...string) ([]string, error) {
+	listed, err := r.Run(ctx, args...)
+	return strings.FieldsFunc(listed, func(c rune) bool { return c == 0 }), err
 }
 
 func (r Repository) command(ctx context.Context, args ...string) *exec.Cmd {

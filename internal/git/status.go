@@ -4,22 +4,31 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
-// Status counts the files that no commit holds as they are.
+// Status counts the files that no commit holds as they are, those of submodules included.
 type Status struct {
 	Changed, Untracked, Ignored int
 
-	// Hidden counts what git status does not look into: submodules, and files
-	// marked assume-unchanged or skip-worktree.
+	// Unstaged counts the changed files that differ from the index too, and are not in conflict.
+	Unstaged int
+	// Hidden counts what git status does not look into: changed files marked assume-unchanged
+	// or skip-worktree, and the history of a submodule that holds its own.
 	Hidden int
 	// Tracked counts the files that git knows.
 	Tracked int
-	// Links counts the symbolic links among them.
-	Links int
+	// Links and Submodules count the symbolic links and the checked-out submodules among them.
+	Links, Submodules int
 }
 
 // Committed reports whether there are files, and the last commit holds them all as they are.
@@ -29,39 +38,139 @@ func (s Status) Committed() bool {
 
 // Status describes the files at or beneath Dir that the pathspec matches.
 func (r Repository) Status(ctx context.Context, pathspec string) (Status, error) {
-	var status Status
-	r, err := r.withoutFilters(ctx)
-	if err != nil {
+	return r.status(ctx, pathspec, true)
+}
+
+// Changes is [Repository.Status] for the tracked files alone, which spares git the search for others.
+func (r Repository) Changes(ctx context.Context, pathspec string) (Status, error) {
+	return r.status(ctx, pathspec, false)
+}
+
+func (r Repository) status(ctx context.Context, pathspec string, whole bool) (status Status, _ error) {
+	var changes, index string
+	var asking errgroup.Group
+	asking.Go(func() (err error) {
+		index, err = r.Run(ctx, "ls-files", "-z", "-v", "--stage", "--", pathspec)
+		return err
+	})
+	asking.Go(func() error {
+		unfiltered, err := r.withoutFilters(ctx)
+		if err != nil {
+			return err
+		}
+		// Submodules have settings of their own, so git must not be started in them.
+		args := []string{"status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=dirty", "--untracked-files=no"}
+		if whole {
+			args = append(args, "--untracked-files=all", "--ignored=matching")
+		}
+		changes, err = unfiltered.Run(ctx, append(args, "--", pathspec)...)
+		return err
+	})
+	if err := asking.Wait(); err != nil {
 		return status, err
 	}
-	// Submodules have settings of their own, so git must not be started in them.
-	changes, err := r.Run(ctx, "status", "--porcelain", "-z", "--no-renames", "--ignored=matching",
-		"--untracked-files=all", "--ignore-submodules=all", "--", pathspec)
-	if err != nil {
-		return status, err
+	status.countChanges(changes)
+	folders, marked := status.countIndex(r.Dir, index)
+	status.Hidden += len(r.Differing(ctx, marked))
+	submodules := make([]Status, len(folders))
+	for i, folder := range folders {
+		asking.Go(func() (err error) {
+			submodules[i], err = Repository{Dir: folder, Home: r.Home, Environ: withoutRepository(r.Environ)}.submodule(ctx, whole)
+			return err
+		})
 	}
-	for line := range strings.SplitSeq(changes, "\x00") {
-		switch {
-		case strings.HasPrefix(line, "??"):
-			status.Untracked++
-		case strings.HasPrefix(line, "!!"):
-			status.Ignored++
-		case line != "":
-			status.Changed++
+	err := asking.Wait()
+	for _, inner := range submodules {
+		status.Changed += inner.Changed
+		status.Untracked += inner.Untracked
+		status.Ignored += inner.Ignored
+		status.Hidden += inner.Hidden
+		status.Links += inner.Links
+		status.Submodules += inner.Submodules
+	}
+	return status, err
+}
+
+func (s *Status) countChanges(listed string) {
+	for line := range strings.SplitSeq(listed, "\x00") {
+		switch state := line[:min(2, len(line))]; state {
+		case "":
+		case "??":
+			s.Untracked++
+		case "!!":
+			s.Ignored++
+		default:
+			s.Changed++
+			if inConflict := state == "AA" || state == "DD" || strings.Contains(state, "U"); !inConflict && !strings.HasSuffix(state, " ") {
+				s.Unstaged++
+			}
 		}
 	}
-	files, err := r.Run(ctx, "ls-files", "-z", "-v", "--stage", "--", pathspec)
-	for line := range strings.SplitSeq(files, "\x00") {
-		if line == "" {
+}
+
+// countIndex reads lines of "TAG MODE ID STAGE\tNAME", and returns the folders of
+// the submodules, and the id of each file that git status passes over.
+func (s *Status) countIndex(dir, listed string) (submodules []string, marked map[string]string) {
+	marked = map[string]string{}
+	for line := range strings.SplitSeq(listed, "\x00") {
+		entry, name, ok := strings.Cut(line, "\t")
+		if !ok {
 			continue
 		}
-		status.Tracked++
-		if strings.HasPrefix(line[1:], " 120000") {
-			status.Links++
+		s.Tracked++
+		switch tag, mode := entry[0], entry[2:]; {
+		case tag != 'H' && tag != 'M':
+			// What a sparse checkout leaves out is not there to be changed.
+			if _, err := os.Lstat(filepath.Join(dir, name)); !errors.Is(err, fs.ErrNotExist) {
+				marked[name] = strings.Fields(entry)[2]
+			}
+		case strings.HasPrefix(mode, Link):
+			s.Links++
+		case strings.HasPrefix(mode, Submodule) && name == "./": // asked from within one that is not checked out
+			s.Hidden++
+		case strings.HasPrefix(mode, Submodule):
+			submodules = append(submodules, filepath.Join(dir, name))
 		}
-		if line[0] != 'H' && line[0] != 'M' || strings.HasPrefix(line[1:], " 160000") {
-			status.Hidden++
+	}
+	return submodules, marked
+}
+
+// AssumedUnchanged counts the files that have changed although they are marked assume-unchanged.
+func (r Repository) AssumedUnchanged(ctx context.Context, pathspec string) (int, error) {
+	index, err := r.Run(ctx, "ls-files", "-z", "-v", "--stage", "--", pathspec)
+	var assumed strings.Builder
+	for line := range strings.SplitSeq(index, "\x00") {
+		if strings.HasPrefix(line, "h") {
+			assumed.WriteString(line + "\x00")
 		}
+	}
+	_, marked := new(Status).countIndex(r.Dir, assumed.String())
+	return len(r.Differing(ctx, marked)), err
+}
+
+// Differing returns those of the files that are not known to have the content of the blob with their id.
+func (r Repository) Differing(ctx context.Context, ids map[string]string) (names []string) {
+	for batch := range slices.Chunk(slices.Sorted(maps.Keys(ids)), 200) {
+		hashed, _ := r.Run(ctx, append([]string{"hash-object", "--no-filters", "--"}, batch...)...)
+		found := strings.Fields(hashed)
+		for i, name := range batch {
+			if i >= len(found) || found[i] != ids[name] {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func (r Repository) submodule(ctx context.Context, whole bool) (Status, error) {
+	dotGit, err := os.Lstat(filepath.Join(r.Dir, ".git"))
+	if err != nil { // it is not checked out, and git ignores whatever lies there
+		strays, _ := os.ReadDir(r.Dir)
+		return Status{Hidden: len(strays)}, nil
+	}
+	status, err := r.status(ctx, ".", whole)
+	if status.Submodules++; whole && dotGit.IsDir() {
+		status.Hidden++
 	}
 	return status, err
 }
