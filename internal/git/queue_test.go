@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestAnAnswerIsSharedOnlyWithThoseWhoAskedBeforeItStarted(t *testing.T) {
@@ -61,7 +62,7 @@ func TestWorkEndsWhenTheLastWhoAskedGivesUp(t *testing.T) {
 		for i, giveUp := range []context.CancelFunc{ask("first"), ask("second"), ask("second")} {
 			assert.EqualValues(t, 1, running.Load(), "step %d", i)
 			giveUp()
-			assert.ErrorIs(t, <-errs, context.Canceled)
+			require.ErrorIs(t, <-errs, context.Canceled)
 			synctest.Wait()
 		}
 		assert.Zero(t, running.Load())

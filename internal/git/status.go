@@ -163,8 +163,8 @@ func (r Repository) Differing(ctx context.Context, ids map[string]string) (names
 }
 
 func (r Repository) submodule(ctx context.Context, whole bool) (Status, error) {
-	dotGit, err := os.Lstat(filepath.Join(r.Dir, ".git"))
-	if err != nil { // it is not checked out, and git ignores whatever lies there
+	dotGit, _ := os.Lstat(filepath.Join(r.Dir, ".git"))
+	if dotGit == nil { // it is not checked out, and git ignores whatever lies there
 		strays, _ := os.ReadDir(r.Dir)
 		return Status{Hidden: len(strays)}, nil
 	}
