@@ -36,6 +36,10 @@ var claude = driver{
 	write: func(path, content string) *toolCall {
 		return &toolCall{name: "Write", input: object{"file_path": path, "content": content}}
 	},
+	read: func(path string) *toolCall { return &toolCall{name: "Read", input: object{"file_path": path}} },
+	background: func(command string) *toolCall {
+		return &toolCall{name: "Bash", input: object{"command": command, "run_in_background": true}}
+	},
 	delegate: func(prompt string) []*toolCall {
 		return []*toolCall{{name: "Agent", input: object{"description": "Help", "prompt": prompt, "subagent_type": "general-purpose", "run_in_background": false}}}
 	},

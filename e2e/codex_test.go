@@ -33,11 +33,18 @@ var codex = driver{
 	name: "codex",
 	prepare: func(w *world) {
 		w.env["MOCK_KEY"] = "dummy"
+		w.write("~/.profile", "PATH="+w.env["PATH"]) // commands run in a login shell
 		w.write("~/.codex/config.toml", fmt.Sprintf(codexConfig, w.model.url))
 	},
 	shell: func(command string) *toolCall { return &toolCall{name: "exec_command", input: object{"cmd": command}} },
 	write: func(path, line string) *toolCall {
 		return &toolCall{name: "apply_patch", input: "*** Begin Patch\n*** Add File: " + path + "\n+" + line + "*** End Patch\n"}
+	},
+	read: func(path string) *toolCall {
+		return &toolCall{name: "exec_command", input: object{"cmd": "cat -n " + path}}
+	},
+	background: func(command string) *toolCall {
+		return &toolCall{name: "exec_command", input: object{"cmd": command, "yield_time_ms": 250}}
 	},
 	delegate: func(prompt string) []*toolCall {
 		const agents = "multi_agent_v1"

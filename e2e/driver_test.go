@@ -15,7 +15,11 @@ type driver struct {
 	// How the model spells each kind of call.
 	shell    func(command string) *toolCall
 	write    func(path, content string) *toolCall
+	read     func(path string) *toolCall
 	delegate func(prompt string) []*toolCall // starts a subagent and waits for it
+
+	// background starts a command that the host does not wait for.
+	background func(command string) *toolCall
 
 	// say sends a prompt with nobody to answer dialogs, and returns when the turn
 	// is over. When w.turns is above 0 it goes on with the same conversation.
@@ -66,6 +70,7 @@ func (s session) needs(has bool, what string) {
 func runScenarios(t *testing.T, d driver) {
 	runEach(t, d, scenarios)
 	runEach(t, d, resultScenarios)
+	runEach(t, d, undoScenarios)
 }
 
 func runEach(t *testing.T, d driver, table map[string]func(*testing.T, session)) {

@@ -48,6 +48,10 @@ var dsh = driver{
 	write: func(path, content string) *toolCall {
 		return &toolCall{name: "write", input: object{"file_path": path, "content": content}}
 	},
+	read: func(path string) *toolCall { return &toolCall{name: "read", input: object{"file_path": path}} },
+	background: func(command string) *toolCall {
+		return &toolCall{name: "bash", input: object{"command": command, "description": "Start it", "run_in_background": true}}
+	},
 	delegate: func(prompt string) []*toolCall {
 		return []*toolCall{{name: "subagent", input: object{"description": "Help", "prompt": prompt, "run_in_background": false}}}
 	},

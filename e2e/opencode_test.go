@@ -38,6 +38,7 @@ var opencode = driver{
 	write: func(path, content string) *toolCall {
 		return &toolCall{name: "write", input: object{"filePath": path, "content": content}}
 	},
+	read: func(path string) *toolCall { return &toolCall{name: "read", input: object{"filePath": path}} },
 	delegate: func(prompt string) []*toolCall {
 		return []*toolCall{{name: "task", input: object{"description": "Help", "prompt": prompt, "subagent_type": "general"}}}
 	},

@@ -90,6 +90,7 @@ var pi = driver{
 	write: func(path, content string) *toolCall {
 		return &toolCall{name: "write", input: object{"path": path, "content": content}}
 	},
+	read:     func(path string) *toolCall { return &toolCall{name: "read", input: object{"path": path}} },
 	delegate: func(prompt string) []*toolCall { return []*toolCall{{name: "subagent", input: object{"task": prompt}}} },
 	say: func(w *world, prompt string) {
 		w.run(piProgram(w), "--continue", "--print", "--", prompt)

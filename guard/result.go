@@ -12,7 +12,10 @@ import (
 // If the guard asked about it, the human must have said yes.
 func (e *Engine) Finished(ctx context.Context, r call.Result) (err error) {
 	e.conversation(r.Conversation).Ended(r.ID)
-	if store, on := e.Undo(); on && r.ID != "" {
+	if store, on := e.Undo(); on && r.ID != "" && !r.Background {
+		if r.Outer != "" {
+			store.Discard(r.Conversation, r.Outer)
+		}
 		err = store.Finish(ctx, r.Conversation, r.ID)
 	}
 	if e.conversation(r.Conversation).CloseAsk(r.ID) {

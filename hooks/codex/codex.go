@@ -45,10 +45,13 @@ func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	start, _ := h.header(p.Transcript) // an ephemeral conversation has no rollout
 	project := cmp.Or(start.dir, paths.Absolute(env.Vars["PWD"]), p.Dir)
 	if p.IsResult() {
-		return p.Result(name, project), nil
+		result := p.Result(name, project)
+		result.Outer = p.OuterID // the command of a patch in a here-document
+		return hooks.Event{Result: result}, nil
 	}
 	c := env.NewCall(name)
 	c.Conversation, c.ID, c.Tool, c.Dir, c.Project, c.CannotAsk = p.Session, p.CallID, p.Tool, p.Dir, project, true
+	c.Turn = h.rootTurn(p)
 	if c.Actions, err = actions(p.Tool, p.Input); err != nil {
 		return hooks.Event{}, err
 	}

@@ -89,3 +89,12 @@ func find(other, id, pattern string) (string, error) {
 	}
 	return "", fmt.Errorf("the rollout of conversation %s is not in %s", id, sessions)
 }
+
+// rootTurn returns the turn of the root conversation that led to a call. A subagent has turns of its own.
+func (h *Host) rootTurn(p pretool.Payload) (turn string) {
+	if p.Agent == "" {
+		return p.Prompt
+	}
+	_ = h.rollouts.Read(context.Background(), p.Transcript, func(r *rollout) { turn = r.rootTurn }) // else it is unknown
+	return turn
+}

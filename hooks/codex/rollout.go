@@ -48,6 +48,7 @@ type rollout struct {
 	replied  bool   // the agent has said something
 	marked   bool   // the host says what kind each part of a message is
 	basePath string // where the header's base was found
+	rootTurn string // the root conversation's turn that led to the latest one here
 }
 
 // entry is a row from the human's side, and what the agent said after it.
@@ -64,6 +65,9 @@ func (r *rollout) last() *entry { return r.entries[len(r.entries)-1] }
 func (r *rollout) Add(line string) {
 	payload := gjson.Get(line, "payload")
 	kind, role := payload.Get("type").Str, payload.Get("role").Str
+	if kind == "task_started" {
+		r.rootTurn = strings.Clone(payload.Get("root_turn_id").Str)
+	}
 	if kind == "message" && role == "assistant" {
 		r.last().AgentSaid(payload.Get("content.0.text").Str)
 		r.replied = true

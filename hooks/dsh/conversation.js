@@ -1,4 +1,6 @@
 // Finds the session that the human talks to, and the part of its log that says what they said.
+import { randomUUID } from "node:crypto";
+
 import { textOf } from "../shim/client.js";
 
 /** @typedef {import("./dsh.d.ts").Session} Session */
@@ -17,6 +19,20 @@ export function rootOf(ctx, session) {
   const { origin, parentSession } = session.header;
   const parent = origin === "subagent" && parentSession && ctx.get("sessions")?.get(parentSession);
   return parent ? rootOf(ctx, parent) : session;
+}
+
+/**
+ * Returns, for each session, an id that changes when a message of the user's reaches the model.
+ * @param {import("./dsh.d.ts").Context} ctx
+ */
+export function trackTurns(ctx) {
+  /** @type {WeakMap<Session, string>} */
+  const turns = new WeakMap();
+  ctx.on("agent/pre-step", ({ agent, messages }, next) => {
+    if (messages.some((message) => message.source.kind === "user")) turns.set(agent.session, randomUUID());
+    return next();
+  });
+  return turns;
 }
 
 /**

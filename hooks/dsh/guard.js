@@ -2,7 +2,7 @@
 import process from "node:process";
 
 import { pin } from "../shim/client.js";
-import { folderOf, historyOf, rootOf } from "./conversation.js";
+import { folderOf, historyOf, rootOf, trackTurns } from "./conversation.js";
 import { storedKey } from "./credentials.js";
 
 /** @typedef {import("./dsh.d.ts").Context} Context */
@@ -18,6 +18,7 @@ const UNSEEN = "sayso blocked this call, because another DSH plugin kept it from
 export function guard(ctx, client) {
   /** @type {WeakMap<Execution, string | undefined>} why each checked call is refused, if it is */
   const refusals = new WeakMap();
+  const turns = trackTurns(ctx);
 
   ctx.on(
     "tools/pre-execute",
@@ -31,7 +32,7 @@ export function guard(ctx, client) {
       for (const field of /** @type {const} */ (["name", "arguments"])) {
         Object.defineProperty(exec, field, { value: pin(exec[field]), writable: false, configurable: false });
       }
-      const reason = await refusal(ctx, client, exec);
+      const reason = await refusal(ctx, client, exec, turns);
       refusals.set(exec, reason);
       return reason === undefined ? theirs : { kind: "deny", reason };
     },
@@ -67,12 +68,14 @@ function identify(ctx, { agent, name, callId }) {
  * @param {Context} ctx
  * @param {Client} client
  * @param {Execution} exec
+ * @param {WeakMap<import("./dsh.d.ts").Session, string>} turns
  */
-function refusal(ctx, client, exec) {
+function refusal(ctx, client, exec, turns) {
   const { agent, signal, name } = exec;
   const root = agent && rootOf(ctx, agent.session);
   const call = {
     ...identify(ctx, exec),
+    turn: root && turns.get(root),
     arguments: exec.arguments,
     facts: {
       processDir: process.cwd(),

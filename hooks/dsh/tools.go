@@ -12,6 +12,7 @@ import (
 )
 
 func describe(c *call.Call, r shim.Request) (err error) {
+	c.Background = r.Args.Get("run_in_background").Bool() || c.Tool == "terminal_send" || c.Tool == "cordis_define"
 	switch c.Tool {
 	case "bash", "pwsh":
 		c.Dir = r.Args.Workdir(c.Dir)

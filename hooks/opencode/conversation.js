@@ -1,4 +1,5 @@
 // Keeps what OpenCode's own messages forget: how each prompt came to be.
+import { randomUUID } from "node:crypto";
 
 /** @typedef {import("./opencode.d.ts").Input} Input */
 /** @typedef {import("./opencode.d.ts").Part} Part */
@@ -18,9 +19,10 @@ function mark(part, origin) {
  * Returns the hooks that mark prompts. They all pass "chat.message", which cannot tell them apart,
  * so a command's expansion and a plugin's prompt are marked before they get there.
  * @param {Input} input
+ * @param {Map<string, string>} turns gets a new id for a session with each prompt that no plugin sent
  * @returns {import("./opencode.d.ts").Hooks}
  */
-export function markPrompts({ client }) {
+export function markPrompts({ client }, turns) {
   // Every plugin is handed this same client.
   for (const method of /** @type {const} */ (["prompt", "promptAsync"])) {
     const send = client.session?.[method]?.bind(client.session);
@@ -34,8 +36,9 @@ export function markPrompts({ client }) {
     async "command.execute.before"(typed, { parts }) {
       for (const part of parts) mark(part, { from: "command", command: typed.command, arguments: typed.arguments });
     },
-    async "chat.message"(_, { parts }) {
+    async "chat.message"({ sessionID }, { parts }) {
       for (const part of parts) mark(part, { from: "chat" });
+      if (!parts.some((part) => part.metadata?.sayso?.from === "plugin")) turns.set(sessionID, randomUUID());
     },
   };
 }

@@ -15,6 +15,8 @@ export function guard(input, client) {
   let config = {};
   /** @type {Map<string, import("../shim/client.js").Call>} the calls that were let through and have no result yet */
   const running = new Map();
+  /** @type {Map<string, string>} by session */
+  const turns = new Map();
   /** @type {Promise<unknown>} the failures that sayso is being told of */
   let failures = Promise.resolve();
 
@@ -29,7 +31,7 @@ export function guard(input, client) {
   }
 
   return {
-    ...markPrompts(input),
+    ...markPrompts(input, turns),
 
     async config(loaded) {
       config = loaded;
@@ -41,6 +43,7 @@ export function guard(input, client) {
       const root = await rootOf(sessionID);
       const call = {
         conversation: root.id,
+        turn: turns.get(root.id),
         id: callID,
         tool,
         arguments: args,

@@ -1,4 +1,5 @@
 // Keeps what pi's own session forgets: who wrote a prompt, and whether the session is a subagent's.
+import { randomUUID } from "node:crypto";
 import process from "node:process";
 
 import { textOf } from "../shim/client.js";
@@ -14,7 +15,7 @@ const ROOT = "SAYSO_PI_ROOT";
 /**
  * Returns the session that the human talks to, and whether it is the context's own.
  * @param {Context} ctx
- * @returns {{id: string, cwd: string, file?: string, own: boolean}}
+ * @returns {{id: string, cwd: string, file?: string, turn?: string, own: boolean}}
  */
 export function rootOf({ cwd, sessionManager }) {
   const id = sessionManager.getSessionId();
@@ -25,6 +26,7 @@ export function rootOf({ cwd, sessionManager }) {
 
 /**
  * Saves each prompt on the branch before pi expands it. The model does not see these entries.
+ * A turn begins when one of the human's reaches the model.
  * @param {import("./pi.d.ts").API} pi
  */
 export function recordInput(pi) {
@@ -32,7 +34,14 @@ export function recordInput(pi) {
   pi.on("session_shutdown", (_, ctx) => {
     if (rootOf(ctx).own) delete process.env[ROOT];
   });
+  let typed = 0; // the human's messages that wait in pi's queue
+  pi.on("message_end", ({ message }, ctx) => {
+    if (message.role !== "user" || typed === 0) return;
+    typed--;
+    process.env[ROOT] = JSON.stringify({ ...rootOf(ctx), turn: randomUUID() });
+  });
   pi.on("input", ({ text, source, streamingBehavior }, ctx) => {
+    if (source !== "extension" && rootOf(ctx).own) typed = streamingBehavior ? typed + 1 : 1;
     const name = /^\/(\S+)/.exec(text)?.[1];
     const file = pi.getCommands().find((command) => command.name === name)?.sourceInfo?.path;
     pi.appendEntry(RECORD, {

@@ -13,6 +13,9 @@ export function guard(pi, client) {
   /** @type {Promise<unknown>} */
   let dialogs = Promise.resolve();
 
+  /** @type {Map<string, import("../shim/client.js").Call>} the calls that were let through and have no result yet */
+  const running = new Map();
+
   pi.on("tool_call", async (event, ctx) => {
     const { signal } = ctx;
     const call = { ...identify(event, ctx), arguments: pin(event.input) };
@@ -26,11 +29,19 @@ export function guard(pi, client) {
     // A subagent's dialog would go to the program that started it.
     const ask = ctx.hasUI && rootOf(ctx).own ? confirm : undefined;
     const reason = await client.refusal(call, { background, ask, signal });
-    return reason === undefined ? undefined : { block: true, reason };
+    if (reason !== undefined) return { block: true, reason };
+    running.set(call.id, call);
+    return undefined;
   });
 
-  // A blocked call has no such event.
-  pi.on("tool_result", (event, ctx) => client.finished(identify(event, ctx), event.isError));
+  /** @param {{toolCallId: string, isError: boolean}} event */
+  async function finish({ toolCallId, isError }) {
+    const call = running.get(toolCallId);
+    running.delete(toolCallId);
+    if (call) await client.finished(call, isError);
+  }
+  pi.on("tool_result", finish);
+  pi.on("tool_execution_end", finish); // all there is of a call that a later extension blocked
 }
 
 /**
@@ -39,5 +50,5 @@ export function guard(pi, client) {
  */
 function identify({ toolCallId, toolName }, ctx) {
   const root = rootOf(ctx);
-  return { conversation: root.id, id: toolCallId, tool: toolName, dir: ctx.cwd, project: root.cwd };
+  return { conversation: root.id, turn: root.turn, id: toolCallId, tool: toolName, dir: ctx.cwd, project: root.cwd };
 }

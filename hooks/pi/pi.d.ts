@@ -22,6 +22,7 @@ export interface Events {
   input: { text: string; source: string; streamingBehavior?: string };
   tool_call: { toolName: string; toolCallId: string; input: object };
   tool_result: { toolName: string; toolCallId: string; input: object; content: Block[]; isError: boolean };
+  tool_execution_end: { toolCallId: string; isError: boolean };
   resources_discover: object;
   message_end: { message: Message };
   before_agent_start: {

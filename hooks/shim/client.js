@@ -14,6 +14,7 @@ const CANCELLED = "The call was cancelled.";
 /**
  * @typedef {object} Call
  * @property {string} [conversation] the root conversation, also for a subagent's call
+ * @property {string} [turn] stands for the human's message that led to it
  * @property {string} id
  * @property {string} tool
  * @property {unknown} arguments
@@ -81,7 +82,7 @@ export class Client {
   }
 
   /**
-   * Tells sayso that a call has run. It never fails, since the tool's result stands either way.
+   * Tells sayso that a call which it let through is over. It never fails, since the tool's result stands either way.
    * @param {Omit<Call, "arguments">} call
    * @param {boolean} failed
    */

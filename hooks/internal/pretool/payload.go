@@ -27,8 +27,8 @@ const (
 type Payload struct {
 	Event, Session, Transcript, Dir string
 	Prompt, Agent                   string
-	Tool, CallID                    string
-	Input                           gjson.Result
+	Tool, CallID, OuterID           string
+	Input, Response                 gjson.Result
 }
 
 // Parse reads a payload, and checks that a tool call has what judgement needs.
@@ -48,7 +48,7 @@ func Parse(data []byte) (Payload, error) {
 			p.Transcript = value.Str
 		case "cwd":
 			p.Dir = value.Str
-		case "prompt_id":
+		case "prompt_id", "turn_id":
 			p.Prompt = value.Str
 		case "agent_id":
 			p.Agent = value.Str
@@ -58,6 +58,10 @@ func Parse(data []byte) (Payload, error) {
 			p.CallID = value.Str
 		case "tool_input":
 			p.Input = value
+		case "parent_tool_use_id":
+			p.OuterID = value.Str
+		case "tool_response":
+			p.Response = value
 		}
 	}
 	switch {
@@ -74,11 +78,11 @@ func Parse(data []byte) (Payload, error) {
 // IsResult reports whether the payload comes after a tool call.
 func (p Payload) IsResult() bool { return p.Event == After || p.Event == AfterFailure }
 
-// Result is the event for such a payload.
-func (p Payload) Result(host, project string) hooks.Event {
-	return hooks.Event{Result: &call.Result{
+// Result is what such a payload reports.
+func (p Payload) Result(host, project string) *call.Result {
+	return &call.Result{
 		Host: host, Conversation: p.Session, ID: p.CallID, Tool: p.Tool, Project: project, Failed: p.Event == AfterFailure,
-	}}
+	}
 }
 
 // Text returns an argument that the tool cannot do without.
