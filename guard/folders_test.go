@@ -165,3 +165,17 @@ func TestAYesEndsARefusedLoss(t *testing.T) {
 	c.run("git reset --hard", func() {})
 	c.expect(guard.Pass, "rm src/main.c")
 }
+
+func BenchmarkEverydayCleaning(b *testing.B) {
+	d := newDesk(b)
+	clean := func(b *testing.B) {
+		for b.Loop() {
+			d.inspect("rm -rf dist node_modules/.cache build")
+		}
+	}
+	b.Run("missing", clean)
+	for i := range 200 {
+		d.writeAll(fmt.Sprintf("dist/%d/%d.js", i%10, i))
+	}
+	b.Run("ignored", clean)
+}

@@ -62,7 +62,7 @@ func actions(p pretool.Payload, where folders) ([]call.Action, error) {
 		"TeamCreate", "TeamDelete", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskOutput", "TaskStop",
 		"BashOutput", "KillShell", "CronCreate", "CronDelete", "CronList", "ScheduleWakeup", "StructuredOutput",
 		"ListMcpResourcesTool", "ReadMcpResourceDirTool", "RefreshMcpTools", "ReportFindings", "ReadNotifications",
-		"ProposeGoal", "ProposeSkills", "ShowOnboardingRolePicker", "OfferChromeSetup":
+		"WaitForMcpServers", "ListAgents", "ProposeGoal", "propose_skills", "ShowOnboardingRolePicker", "OfferChromeSetup":
 		return nil, nil
 	default:
 		action = pretool.Tool(p.Tool, p.Input)

@@ -86,7 +86,9 @@ func actions(tool string, input gjson.Result) ([]call.Action, error) {
 	// These touch only the host's own records, or steer agents whose calls are hooked.
 	case "update_plan", "request_user_input", "request_permissions", "tool_search", "web_search", "list_agent_models",
 		"create_goal", "get_goal", "update_goal", "spawn_agent", "send_input", "send_message", "followup_task",
-		"wait", "wait_agent", "list_agents", "resume_agent", "interrupt_agent", "close_agent":
+		"wait", "wait_agent", "list_agents", "resume_agent", "interrupt_agent", "close_agent",
+		"request_user_input_async", "send_message_to_user_async", "get_context_remaining", "new_context",
+		"wait_for_environment", "environment_info", "list_available_plugins_to_install":
 		return nil, nil
 	default:
 		return []call.Action{pretool.Tool(tool, input)}, nil
