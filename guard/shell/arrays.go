@@ -86,12 +86,16 @@ func (sh *shell) setItem(name, subscript string, v value.Value) {
 	if sh.isAssociative(name) && len(c.items) == 0 {
 		c.keys = []string{}
 	}
+	if !sh.isAssociative(name) && sh.zshDefault(kshArrays) {
+		sh.set(name, withZshItem(c, subscript, v))
+		return
+	}
 	sh.set(name, c.withItem(subscript, v))
 }
 
 func (c contents) withItem(subscript string, v value.Value) contents {
 	at, sure := c.position(subscript)
-	c.items = slices.Clone(c.items)
+	c.items, c.array = slices.Clone(c.items), true
 	if sure && at < len(c.items) && !c.items[at].many {
 		c.items[at].Value = v
 		return c
@@ -104,7 +108,10 @@ func (c contents) withItem(subscript string, v value.Value) contents {
 	}
 	if c.keys == nil {
 		appended := sure && at == len(c.items)
-		c.items = append(c.items, word{Value: v})
+		uncounted := slices.IndexFunc(c.items, func(w word) bool { return w.many && w.Text == value.Unknown })
+		if c.items = append(c.items, word{Value: v}); uncounted >= 0 { // some of those may come after v
+			c.items = append(c.items, c.items[uncounted])
+		}
 		c.items[0].many = c.items[0].many || !appended // from here on, any item may be at any position
 		return c
 	}
@@ -119,11 +126,19 @@ func (c contents) withItem(subscript string, v value.Value) contents {
 func (sh *shell) assign(a *syntax.Assign) {
 	name := a.Name.Value
 	switch {
+	case a.Array != nil && a.Index != nil: // zsh's a[i]=(…) moves the other items
+		sh.arithmetic(a.Index)
+		sh.set(name, arrayOf([]word{blurWords(slices.Concat(sh.get(name).items, sh.array(a).items))}))
 	case a.Array != nil:
 		sh.set(name, sh.array(a))
 	case a.Index != nil:
 		subscript, v := sh.subscript(name, a.Index), sh.assigned(a.Value)
-		if a.Append {
+		if bounds, ok := a.Index.(*syntax.BinaryArithm); ok && bounds.Op == syntax.Comma {
+			subscript = value.Name // a range in zsh
+		}
+		if a.Append && !sh.isAssociative(name) && sh.isZsh() {
+			v = unknownFrom(append(valuesOf(sh.get(name).items), v)...)
+		} else if a.Append {
 			v = sh.concat(append(valuesOf(sh.item(sh.get(name), subscript)), v), "")
 		}
 		sh.setItem(name, subscript, v)
@@ -134,6 +149,10 @@ func (sh *shell) assign(a *syntax.Assign) {
 
 func (sh *shell) assignText(name string, v value.Value, appends bool) {
 	if appends {
+		if old := sh.get(name); old.array && sh.zshDefault(kshArrays) {
+			sh.set(name, arrayOf(append(slices.Clip(old.items), word{Value: v})))
+			return
+		}
 		operator := ""
 		if sh.lookup(variable(name)).has(integer) {
 			operator = "+"
@@ -164,7 +183,13 @@ func (sh *shell) array(a *syntax.Assign) contents {
 		if !sh.spend(len(c.items) * itemCost / 2) {
 			break
 		}
-		c = c.withItem(sh.subscript(a.Name.Value, element.Index), sh.assigned(element.Value))
+		subscript, v := sh.subscript(a.Name.Value, element.Index), sh.assigned(element.Value)
+		if c.array = true; !sh.isAssociative(a.Name.Value) && sh.zshDefault(kshArrays) {
+			c = withZshItem(c, subscript, v)
+		} else {
+			c = c.withItem(subscript, v)
+		}
 	}
+	c.array = true
 	return c
 }

@@ -31,10 +31,13 @@ type contents struct {
 	items     []word
 	keys      []string // of an associative array or one with gaps, one for each item
 	function  *function
+	array     bool // zsh tells an array of one item from a string
 	inherited bool // the code has not touched the name
 }
 
 func scalar(v value.Value) contents { return contents{items: []word{{Value: v}}} }
+
+func arrayOf(items []word) contents { return contents{items: items, array: true} }
 
 func (c contents) first() value.Value {
 	if len(c.items) == 0 {
@@ -44,24 +47,25 @@ func (c contents) first() value.Value {
 }
 
 func sameContents(a, b contents) bool {
-	return a.inherited == b.inherited && a.function == b.function && slices.Equal(a.keys, b.keys) &&
+	return a.inherited == b.inherited && a.array == b.array && a.function == b.function && slices.Equal(a.keys, b.keys) &&
 		(identical(a.items, b.items) ||
 			slices.EqualFunc(a.items, b.items, func(a, b word) bool { return a.many == b.many && sameValue(a.Value, b.Value) }))
 }
 
 func blurContents(all []contents) contents {
 	var items []word
-	many := false
+	many, array := false, false
 	for _, c := range all {
 		items = append(items, c.items...)
-		many = many || len(c.items) > 1 || len(c.items) == 1 && c.items[0].many
+		many = many || len(c.items) > 1 || len(c.items) == 1 && c.items[0].many || c.array != all[0].array
+		array = array || c.array
 		if c.inherited {
 			items = append(items, word{Value: value.From()})
 		} else if len(c.items) == 0 {
 			items = append(items, word{})
 		}
 	}
-	return contents{items: []word{{blurValues(valuesOf(items)), many}}}
+	return contents{items: []word{{blurValues(valuesOf(items)), many}}, array: array || many}
 }
 
 // attributes are what declare and its kin say of a name.

@@ -20,7 +20,7 @@ func (sh *shell) appendBraced(fields []word, braced *syntax.Word) []word {
 		if words++; sh.stopped || !sh.spend(itemCost*len(w.Parts)) {
 			break
 		}
-		fields = sh.split(fields, sh.appendParts(nil, joinLiterals(w.Parts), unquoted))
+		fields = sh.split(fields, sh.appendParts(nil, sh.joinLiterals(w.Parts), unquoted))
 	}
 	return fields
 }
@@ -47,14 +47,14 @@ func shortenSequences(w *syntax.Word) {
 }
 
 // joinLiterals lets a tilde or a name see the text that braces put after it.
-func joinLiterals(parts []syntax.WordPart) []syntax.WordPart {
+func (sh *shell) joinLiterals(parts []syntax.WordPart) []syntax.WordPart {
 	var joined []syntax.WordPart
 	var last *syntax.Lit
 	for _, part := range parts {
 		switch lit, ok := part.(*syntax.Lit); {
 		case !ok:
 			joined, last = append(joined, part), nil
-		case last == nil && len(joined) > 0 && isBareName(joined[len(joined)-1]): // $a{b,c} is $ab $ac
+		case last == nil && len(joined) > 0 && isBareName(joined[len(joined)-1]) && !sh.isZsh(): // $a{b,c} is $ab $ac
 			p := *joined[len(joined)-1].(*syntax.ParamExp)
 			rest := strings.TrimLeftFunc(lit.Value, func(r rune) bool { return syntax.ValidName("_" + string(r)) })
 			p.Param = &syntax.Lit{Value: p.Param.Value + strings.TrimSuffix(lit.Value, rest)}

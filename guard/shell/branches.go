@@ -54,12 +54,12 @@ func (sh *shell) ifClause(clause *syntax.IfClause) outcome {
 }
 
 func (sh *shell) caseClause(clause *syntax.CaseClause) outcome {
-	sh.glance(clause.Word)
+	sh.expandForEffects(clause.Word)
 	result, fallen := nowhere().mayFail(), nowhere()
 	exhaustive := false
 	for _, item := range clause.Items {
 		for _, pattern := range item.Patterns {
-			sh.glance(pattern)
+			sh.expandForEffects(pattern)
 			exhaustive = exhaustive || pattern.Lit() == "*"
 		}
 		unmatched := sh.state

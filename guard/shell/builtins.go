@@ -48,10 +48,30 @@ func (sh *shell) builtin(name string, args []word) (outcome, bool) {
 	case "exec":
 		return sh.exec(args), true
 	case "noglob", "nocorrect", "-", "repeat":
-		return sh.modified(name, args), true
+		return sh.precommand(name, args), true
+	case "print", "emulate", "integer", "float", "zparseopts", "zformat", "zstyle", "vared", "getln", "sysread", "strftime", "regexp-replace":
+		if sh.dialect != Bash { // Bash has no such command, so it would do nothing
+			return sh.zshBuiltin(name, args), true
+		}
 	}
 	known := sh.plainBuiltin(name, args)
 	return sh.mayFail(), known
+}
+
+func (sh *shell) zshBuiltin(name string, args []word) outcome {
+	switch name {
+	case "emulate":
+		return sh.emulate(args)
+	case "print":
+		sh.zshPrint(args)
+	case "integer", "float":
+		sh.declareWords(name, args)
+	default: // these assign to variables that their arguments name
+		sh.widenVariables(func(variable string) bool {
+			return slices.ContainsFunc(args, func(arg word) bool { return !arg.Known() || strings.Contains(arg.Text, variable) })
+		})
+	}
+	return sh.mayFail()
 }
 
 // plainBuiltin follows the builtins whose exit status tells nothing.
@@ -68,10 +88,7 @@ func (sh *shell) plainBuiltin(name string, args []word) bool {
 		}
 		return false
 	case "shopt", "setopt", "unsetopt":
-		sh.lastpipe = sh.lastpipe || slices.ContainsFunc(args, func(arg word) bool { return arg.Text == "lastpipe" })
-		if options, _ := splitOptions(args); name == "shopt" && !strings.ContainsAny(options, "suq") {
-			sh.print(stdout, value.From())
-		}
+		sh.setOptions(name, args)
 	case "type", "whence", "dirs", "jobs", "times", "caller", "help":
 		sh.print(stdout, value.From())
 	case "printf":
@@ -123,20 +140,32 @@ func (sh *shell) commandBuiltin(args []word) outcome {
 		sh.describe(args)
 		return sh.mayFail()
 	}
-	return sh.command(args)
+	before := sh.mayFail()
+	result := sh.command(args)
+	if sh.mayBeZsh() { // there it runs no builtin, so "command cd" goes nowhere
+		before.update(func(s *state) { s.printed = sh.join(result.ok, result.failed).printed })
+		return sh.joinOutcomes(result, before)
+	}
+	return result
 }
+
+// programFolder stands for the folder on the PATH in which a program is.
+const programFolder = value.Unknown + "/bin/"
 
 // describe is command -v, which prints where a program is.
 func (sh *shell) describe(args []word) {
 	for _, name := range args {
-		sh.print(stdout, name.With(value.Unknown+"/bin/"+strings.TrimPrefix(name.Text, "/")+"\n"))
+		sh.print(stdout, name.With(programFolder+strings.TrimPrefix(name.Text, "/")+"\n"))
 	}
 }
 
-// modified runs the command after one of zsh's precommand words.
-func (sh *shell) modified(modifier string, args []word) outcome {
+// precommand runs the command after one of zsh's precommand words.
+func (sh *shell) precommand(modifier string, args []word) outcome {
 	if modifier == "repeat" && len(args) > 1 {
-		sh.repeat(func() { sh.settle(sh.each(func() outcome { return sh.call(args[1:]) })) })
+		if args[1].Text == "{" { // the parser took the braces for words
+			args = slices.DeleteFunc(slices.Clone(args), func(w word) bool { return w.Text == "{" || w.Text == "}" })
+		}
+		sh.repeat(func() { sh.settle(sh.each(func() outcome { return sh.precommand("-", args[min(1, len(args)):]) })) })
 	}
 	if modifier == "repeat" || len(args) == 0 {
 		return sh.mayFail()
@@ -169,10 +198,19 @@ func (sh *shell) setBuiltin(args []word) {
 			sh.set(positional, contents{items: args})
 			return
 		}
+		if option[1:] == "A" && len(args) > 1 { // zsh's set -A name items
+			items := slices.Clone(withoutDashes(args[2:]))
+			if option[0] == '+' {
+				items = []word{blurWords(slices.Concat(items, sh.get(args[1].Text).items))}
+			}
+			sh.set(args[1].Text, arrayOf(items))
+			return
+		}
 		long := ""
 		if strings.Contains(option, "o") && len(args) > 1 {
 			args = args[1:]
 			long = args[0].Text
+			sh.options |= optionNamed(long)
 		} else if strings.Contains(option, "o") {
 			sh.print(stdout, value.From())
 		}
@@ -186,12 +224,15 @@ func (sh *shell) setBuiltin(args []word) {
 }
 
 func (sh *shell) shift(args []word) {
-	n, known := 1, true
+	n, known, name := 1, true, positional
+	if last := len(args) - 1; last >= 0 && sh.lookup(variable(args[last].Text)) != nil && sh.get(args[last].Text).array && sh.isZsh() {
+		name, args = args[last].Text, args[:last]
+	}
 	if len(args) > 0 {
 		count, err := strconv.Atoi(args[0].Text)
 		n, known = count, err == nil
 	}
-	items := sh.get(positional).items
+	items := sh.get(name).items
 	switch many := slices.IndexFunc(items, isMany); {
 	case len(items) == 0 || n < 0:
 	case !known:
@@ -201,8 +242,8 @@ func (sh *shell) shift(args []word) {
 	case n <= len(items):
 		items = items[n:]
 	}
-	b := sh.lookup(variable(positional)).orInherited()
-	sh.define(variable(positional), contents{items: items}, b.attributes)
+	b := sh.lookup(variable(name)).orInherited()
+	sh.define(variable(name), contents{items: items, array: name != positional}, b.attributes)
 }
 
 func (sh *shell) getopts(args []word) {

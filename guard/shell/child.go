@@ -20,7 +20,7 @@ type launch struct {
 // repeats reports whether l would do just what other is doing.
 func (l *launch) repeats(other *launch) bool {
 	a, b := l.command, other.command
-	return l.script.File == other.script.File && l.script.Home == other.script.Home && a.Dir == b.Dir &&
+	return l.script.File == other.script.File && l.script.Home == other.script.Home && l.script.Dialect == other.script.Dialect && a.Dir == b.Dir &&
 		sameValue(l.script.Code, other.script.Code) && slices.EqualFunc(l.script.Args, other.script.Args, sameValue) &&
 		maps.EqualFunc(a.Env, b.Env, sameValue) && (a.Stdin == nil) == (b.Stdin == nil) && (a.Stdin == nil || sameValue(*a.Stdin, *b.Stdin))
 }
@@ -57,6 +57,7 @@ func (sh *shell) child(c Command, script Script) value.Value {
 		sh.names, sh.errexit, sh.allexport = nil, false, false
 		sh.dirs = []string{cmp.Or(c.Dir, value.Unknown)}
 		sh.at, sh.frame, sh.tested = c.Site, nil, false
+		sh.dialect, sh.options = script.Dialect, 0
 		sh.zero = cmp.Or(script.File, value.Unknown)
 		for _, k := range sh.exports {
 			if b := parent.get(sh.slot(k)); k.space == functions && b.has(exported) {

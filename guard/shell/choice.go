@@ -29,6 +29,19 @@ func (sh *shell) each(do func() outcome) outcome { return sh.eachUpTo(sh.runsAll
 
 // eachUpTo is each for so many combinations, and one blurred run for the rest.
 func (sh *shell) eachUpTo(allowed int, do func() outcome) outcome {
+	dialect, start := sh.dialect, sh.state
+	result := sh.combinations(allowed, do)
+	if sh.dialect != dialect && sh.step() { // do met something on which the shells differ
+		sh.dialect, sh.state = Zsh, start
+		sh.rerunning++
+		result = sh.joinOutcomes(result, sh.combinations(allowed, do))
+		sh.rerunning--
+	}
+	sh.dialect = dialect
+	return result
+}
+
+func (sh *shell) combinations(allowed int, do func() outcome) outcome {
 	outer, start := sh.choices, sh.state
 	sh.choices = choices{blurred: allowed == 0}
 	result := do()
@@ -46,8 +59,8 @@ func (sh *shell) eachUpTo(allowed int, do func() outcome) outcome {
 	return result
 }
 
-// glance expands a word only for the substitutions and assignments in it.
-func (sh *shell) glance(w *syntax.Word) {
+// expandForEffects expands a word only for the substitutions and assignments in it.
+func (sh *shell) expandForEffects(w *syntax.Word) {
 	sh.eachUpTo(0, func() outcome {
 		sh.text(w)
 		return outcome{}

@@ -20,8 +20,6 @@ type source struct {
 	functions    map[*syntax.Lit]*function
 }
 
-func (sh *shell) inZsh() bool { return sh.source.tree.lang == syntax.LangZsh }
-
 // walkCode walks text that became code while the shell ran.
 func (sh *shell) walkCode(code value.Value, file string) outcome {
 	if !code.Known() || slices.ContainsFunc(code.Sources, func(s value.Source) bool { return s.Kind != value.File }) {
@@ -50,12 +48,12 @@ func (sh *shell) walkSource(src *source) outcome {
 	}
 	// A backslash before CRLF joins two lines for whoever wrote it, but not for Bash.
 	if apart := strings.ReplaceAll(src.text, "\\\r\n", "  \n"); apart != src.text {
-		if tree := sh.parse(apart); tree.err == nil {
+		if tree := sh.parse(apart, sh.dialect); tree.err == nil {
 			twin := *src
 			sh.process(func() { sh.settle(sh.walkTree(&twin, tree)) })
 		}
 	}
-	return sh.walkTree(src, sh.parse(src.text))
+	return sh.walkTree(src, sh.parse(src.text, sh.dialect))
 }
 
 func (sh *shell) walkTree(src *source, tree parsed) outcome {
@@ -65,15 +63,57 @@ func (sh *shell) walkTree(src *source, tree parsed) outcome {
 	if src.outermost {
 		sh.at = Site{Text: src.text, End: len(src.text)}
 	}
-	result := sh.list(tree.stmts)
-	if tree.err != nil {
-		cause := tree.err.Error()
+	result := sh.walkStatements(src)
+	if src.tree.err != nil {
+		cause := src.tree.err.Error()
 		if src.file != "" {
 			cause = src.file + ": " + cause
 		}
 		sh.notice(Unreadable, value.Of(cause))
 	}
 	sh.source = outer
+	return result
+}
+
+// walkStatements walks src's tree. If the shell is not known, a statement that
+// zsh parses in another way than Bash is walked in both.
+func (sh *shell) walkStatements(src *source) outcome {
+	stmts := src.tree.stmts
+	if sh.dialect == Bash && src.tree.lang == syntax.LangZsh { // it was written for zsh, which may be what runs it
+		return sh.inDialect(AnyDialect, func() outcome { return sh.list(stmts) })
+	}
+	if sh.dialect != AnyDialect || src.tree.lang != syntax.LangBash || !mayParseDifferently(src.text) || !parsesDifferently(stmts...) {
+		return sh.list(stmts)
+	}
+	zsh := *src
+	zsh.tree, zsh.functions = sh.parse(src.text, Zsh), nil
+	both := func(asBash, asZsh []*syntax.Stmt) outcome {
+		return sh.fork(2, func(i int) outcome {
+			if i == 0 {
+				return sh.inDialect(Bash, func() outcome { return sh.list(asBash) })
+			}
+			sh.source = &zsh
+			sh.rerunning++
+			result := sh.inDialect(Zsh, func() outcome { return sh.list(asZsh) })
+			sh.rerunning--
+			sh.source, src.callsUnknown = src, src.callsUnknown || zsh.callsUnknown
+			return result
+		})
+	}
+	if src.tree.err == nil {
+		src.tree.err = zsh.tree.err
+	}
+	if len(stmts) != len(zsh.tree.stmts) {
+		return both(stmts, zsh.tree.stmts)
+	}
+	result := sh.succeeds()
+	for i, stmt := range stmts {
+		if sh.settle(result); parsesDifferently(stmt) {
+			result = both(stmts[i:i+1], zsh.tree.stmts[i:i+1])
+		} else {
+			result = sh.statement(stmt)
+		}
+	}
 	return result
 }
 

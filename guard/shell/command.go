@@ -128,9 +128,6 @@ func (sh *shell) command(args []word) outcome {
 		return result
 	}
 	first := args[0]
-	if name, ok := strings.CutPrefix(first.Text, "="); ok && name != "" { // zsh's =program
-		args = append([]word{{Value: first.With(name)}}, args[1:]...)
-	}
 	if !first.Known() {
 		sh.source.callsUnknown = true
 	}

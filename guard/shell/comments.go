@@ -13,7 +13,7 @@ func WithoutComments(code string) string {
 	if !strings.Contains(code, "#") {
 		return code
 	}
-	tree := new(budget).parse(code)
+	tree := new(budget).parse(code, AnyDialect)
 	if tree.err != nil {
 		return code
 	}

@@ -75,7 +75,12 @@ func (sh *shell) binaryTest(expr *syntax.BinaryTest) outcome {
 	x, y := sh.text(left), sh.text(right)
 	switch expr.Op {
 	case syntax.TsReMatch:
-		sh.set("BASH_REMATCH", contents{items: []word{{unknownFrom(x), true}}})
+		sh.set("BASH_REMATCH", arrayOf([]word{{unknownFrom(x), true}}))
+		for _, name := range []string{"MATCH", "match"} {
+			if k := variable(name); sh.mayBeZsh() {
+				sh.bind(k, sh.joinBindings(sh.lookup(k), &binding{options: []contents{arrayOf([]word{{unknownFrom(x), true}})}}))
+			}
+		}
 	case syntax.TsEql, syntax.TsNeq, syntax.TsLeq, syntax.TsGeq, syntax.TsLss, syntax.TsGtr:
 		sh.evaluate(x)
 		sh.evaluate(y)
@@ -154,7 +159,7 @@ func variableIn(parts []syntax.WordPart) string {
 	case *syntax.DblQuoted:
 		return variableIn(part.Parts)
 	case *syntax.ParamExp:
-		plain := part.Param != nil && !part.Excl && !part.Length && part.Index == nil && part.Slice == nil && part.Repl == nil
+		plain := part.Param != nil && !part.Excl && !part.Length && part.Index == nil && part.Slice == nil && part.Repl == nil && !part.IsSet && !isZshOnly(part)
 		if plain && (part.Exp == nil || part.Exp.Word == nil) {
 			return part.Param.Value
 		}

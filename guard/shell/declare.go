@@ -43,6 +43,8 @@ func newDeclaration(builtin string) *declaration {
 		d.on = "x"
 	case "readonly":
 		d.on = "r"
+	case "integer", "float":
+		d.on = "i"
 	case "nameref":
 		d.on = "n"
 	}
@@ -132,7 +134,8 @@ func (sh *shell) declare(d *declaration, name string, assign func()) {
 	case strings.ContainsAny(d.on, "fF"):
 		sh.mark(key{functions, name}, on&exported, off)
 		return
-	case strings.Contains(d.on, "p") && assign == nil:
+	case strings.Contains(d.on, "p") && assign == nil,
+		assign == nil && d.on+d.off == "" && sh.functionFrame() == nil && sh.isZsh(): // a bare "typeset x" prints it
 		sh.print(stdout, unknownFrom(valuesOf(sh.get(name).items)...))
 		return
 	}
@@ -180,7 +183,7 @@ func (sh *shell) unset(args []word) {
 			sh.widenVariables(anyVariable)
 		case indexed:
 			sh.subscriptText(name, strings.TrimSuffix(subscript, "]"))
-			sh.set(name, contents{items: []word{{unknownFrom(valuesOf(sh.get(name).items)...), true}}})
+			sh.set(name, arrayOf([]word{{unknownFrom(valuesOf(sh.get(name).items)...), true}}))
 		default:
 			if b := sh.lookup(function); b != nil && options == "" {
 				sh.bind(function, sh.joinBindings(b, nil))

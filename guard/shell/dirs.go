@@ -18,10 +18,18 @@ func (sh *shell) dir() string {
 }
 
 func (sh *shell) cd(args []word) outcome {
-	switch _, args = splitOptions(args); {
+	letters, args := splitOptions(args)
+	switch {
+	case (isDigits(letters) || len(args) == 1 && isDigits(strings.TrimPrefix(args[0].Text, "+")) && args[0].Text[0] == '+') && sh.mayBeZsh():
+		return sh.changeDir(value.From()) // an entry of the folder stack
 	case len(args) == 0:
 		return sh.changeDir(sh.get("HOME").first())
-	case len(args) > 1: // Bash refuses, and zsh replaces one word by the other in the path
+	case len(args) == 2 && !args[0].many && args[0].Known() && sh.isZsh(): // it replaces one word by the other in the path
+		if dir := sh.dir(); !value.HasHole(dir) {
+			return outcome{sh.changeDir(value.Of(strings.Replace(dir, args[0].Text, args[1].Text, 1))).ok, sh.state}
+		}
+		fallthrough
+	case len(args) > 1:
 		return outcome{sh.changeDir(value.From()).ok, sh.state}
 	case args[0].Text == "-":
 		previous := sh.get("OLDPWD").first()

@@ -12,6 +12,7 @@ const (
 	dollarQuotes escapeStyle = iota
 	printfFormat
 	echoArgument
+	printArgument
 )
 
 // decodeEscapes also reports whether \c cut the output short.
@@ -37,7 +38,7 @@ func decodeEscapes(text string, style escapeStyle) (decoded string, cut bool) {
 			out = append(out, "\a\b\x1b\x1b\f\n\r\t\v\\"[simple])
 		case strings.IndexByte(`'"?`, letter) >= 0 && style != echoArgument:
 			out = append(out, letter)
-		case letter == 'c' && style == echoArgument:
+		case letter == 'c' && style >= echoArgument:
 			return string(out), true
 		case letter == 'c' && style == dollarQuotes && text != "":
 			out, text = append(out, text[0]&0x1f), text[1:]
@@ -56,6 +57,8 @@ func decodeEscapes(text string, style escapeStyle) (decoded string, cut bool) {
 		case letter == 'U' && startsWithHex(text):
 			n, text = cutDigits(text, 16, 8)
 			out = append(out, string(rune(n))...)
+		case style == printArgument:
+			out = append(out, letter)
 		default:
 			out = append(out, '\\', letter)
 		}

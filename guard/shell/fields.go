@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -23,6 +24,11 @@ func (sh *shell) fields(words []*syntax.Word) []word {
 func (sh *shell) appendFields(fields []word, w *syntax.Word) []word {
 	if w == nil || !sh.spend(itemCost) {
 		return fields
+	}
+	if sh.source.tree.lang == syntax.LangZsh {
+		if pattern, qualifiers, ok := cutQualifiers(w); ok {
+			return append(fields, sh.qualified(sh.appendFields(nil, pattern), qualifiers)...)
+		}
 	}
 	braces := 0
 	for _, part := range w.Parts {
@@ -48,19 +54,26 @@ func (sh *shell) appendFields(fields []word, w *syntax.Word) []word {
 func isPlain(text string) bool {
 	for _, c := range []byte(text) {
 		switch c {
-		case '\\', '~', '{', '*', '?', '[', '(', value.Unknown[0]:
+		case '\\', '~', '{', '*', '?', '[', '(', '<', '^', value.Unknown[0]:
 			return false
 		}
 	}
-	return true
+	return !strings.HasPrefix(text, "=")
 }
 
 // split cuts the pieces of one word into fields, at IFS and between an array's items.
 func (sh *shell) split(fields []word, pieces []piece) []word {
+	if at := slices.IndexFunc(pieces, func(p piece) bool { return p.spread != nil }); at >= 0 {
+		return sh.splitSpread(fields, pieces, at)
+	}
 	var field []piece
 	finish := func() {
-		if len(field) > 0 {
-			fields, field = append(fields, sh.field(field)), field[:0]
+		if len(field) == 0 {
+			return
+		}
+		w := sh.field(field)
+		if fields, field = append(fields, w), field[:0]; sh.options&dotGlob != 0 {
+			fields = append(fields, hiddenMatches(w)...)
 		}
 	}
 	for _, p := range pieces {
@@ -72,6 +85,10 @@ func (sh *shell) split(fields []word, pieces []piece) []word {
 			continue
 		}
 		ifs := sh.ifs()
+		if p.unsplit && (strings.ContainsAny(p.Text, ifs) || value.HasHole(ifs)) && sh.zshDefault(wordSplit) {
+			ifs = ""
+		}
+		p.quoted = !p.globs && !p.Glob && hasPattern(p.Text) && sh.zshDefault(globSubst)
 		if value.HasHole(ifs) && p.Text != "" {
 			p.Value, ifs = unknownFrom(p.Value), ""
 		}
@@ -90,6 +107,23 @@ func (sh *shell) split(fields []word, pieces []piece) []word {
 		}
 	}
 	finish()
+	return fields
+}
+
+// splitSpread splits a word once for each item of the ${^array} in it.
+func (sh *shell) splitSpread(fields []word, pieces []piece, at int) []word {
+	if !sh.enter() {
+		return fields
+	}
+	defer sh.leave()
+	for _, item := range pieces[at].spread {
+		if !sh.spend(itemCost * len(pieces)) {
+			break
+		}
+		one := slices.Clone(pieces)
+		one[at].word, one[at].spread = item, nil
+		fields = sh.split(fields, one)
+	}
 	return fields
 }
 

@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -92,9 +93,10 @@ func (sh *shell) recurse(called callee, args []word, walk func([]word) outcome) 
 
 func (sh *shell) walkFunction(f *function, args []word) outcome {
 	f.called = true
-	source, loop := sh.source, sh.loop
+	source, loop, traps := sh.source, sh.loop, len(sh.life.traps)
 	sh.source, sh.loop = f.source, nil
 	result := sh.inFrame(callee{function: f}, args, func() outcome { return sh.statement(f.body) })
+	sh.springOnReturn(traps, &result)
 	sh.source, sh.loop = source, loop
 	return result
 }
@@ -157,7 +159,8 @@ func (sh *shell) callUncalled() {
 	sh.springTraps()
 	for i := len(sh.declared) - 1; i >= 0 && sh.spend(1); i-- { // callers tend to come last
 		f := sh.declared[i]
-		hook := f.name == "command_not_found_handle" || f.name == "command_not_found_handler"
+		hook := slices.Contains([]string{"command_not_found_handle", "command_not_found_handler", "chpwd", "zshexit"}, f.name) ||
+			strings.HasPrefix(f.name, "TRAP")
 		if f.called || !f.source.outermost && !f.source.callsUnknown && !hook || sh.lookup(key{functions, f.name}) == nil {
 			continue
 		}

@@ -77,7 +77,7 @@ func pastLimits() map[string]string {
 		"wide braces":            "r " + times("{a,b}", 13) + times("x", 1<<20),
 		"doubling":               "a=x;" + times("a=$a$a;", 64),
 		"doubling an array":      "a=(x);" + times(`a=("${a[@]}" "${a[@]}");`, 64),
-		"doubling output":        "a=x;" + times(`a=$(echo $a; echo $a);`, 64),
+		"doubling output":        "a=x;" + times(`a=$(echo "$a"; echo "$a");`, 64),
 		"replacing":              "a=xx;" + times("a=${a//x/$a};", 12),
 		"formatting":             "a=" + times("x", 1<<20) + `; printf "$a%s" {1..60}{1..60}`,
 		"calls":                  numbered("f%d() { f%[2]d; f%[2]d; };", 40) + "f0",

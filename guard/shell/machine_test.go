@@ -29,6 +29,11 @@ type recorder struct {
 
 func walk(t testing.TB, code string) *recorder {
 	t.Helper()
+	return walkAs(t, shell.Bash, code)
+}
+
+func walkAs(t testing.TB, dialect shell.Dialect, code string) *recorder {
+	t.Helper()
 	r := &recorder{files: map[string]string{
 		"lib.sh":  "LIB=loaded; helper() { helped \"$@\"; }; unused() { never; }",
 		"self.sh": `run "$0" "$BASH_SOURCE" "$@"`,
@@ -38,7 +43,7 @@ func walk(t testing.TB, code string) *recorder {
 		"bomb.sh": `sh "$0" | sh "$0" &`,
 		"dos.sh":  "\uFEFFcd /tmp\r\nif a; then\r\n  b 'x'\r\nfi\r\ncat <<EOF\r\ny\r\nEOF\r\n",
 	}}
-	require.NoError(t, shell.Walk(t.Context(), code, shell.Start{Dir: project, Home: home}, r))
+	require.NoError(t, shell.Walk(t.Context(), code, shell.Start{Dir: project, Home: home, Dialect: dialect}, r))
 	return r
 }
 
@@ -89,9 +94,11 @@ func (r *recorder) Run(c shell.Command) value.Value {
 	args := c.Args[1:]
 	switch program := c.Args[0].Text; {
 	case program == "sh" && len(args) > 1 && args[0].Text == "-c":
-		return c.Script(shell.Script{Code: args[1], Args: args[2:]})
+		return c.Script(shell.Script{Code: args[1], Args: args[2:], Dialect: shell.Bash})
+	case program == "zsh" && len(args) > 1:
+		return c.Script(shell.Script{Code: args[1], Dialect: shell.Zsh})
 	case program == "sh" && len(args) > 0:
-		return c.Script(shell.Script{Code: r.content(args[0]), File: args[0].Text, Args: args})
+		return c.Script(shell.Script{Code: r.content(args[0]), File: args[0].Text, Args: args, Dialect: shell.Bash})
 	case program == "cat" && len(args) > 0:
 		if content, ok := c.Content(args[0].Text); ok {
 			return content

@@ -27,36 +27,63 @@ func (sh *shell) parameter(p *syntax.ParamExp, q quoting) []piece {
 		return nil
 	}
 	defer sh.leave()
-	s := sh.selectParameter(p)
+	if isZshOnly(p) {
+		defer func(outer Dialect) { sh.dialect = outer }(sh.dialect)
+		sh.dialect = Zsh
+	} else if isFallback(p.Exp) {
+		return sh.fallback(sh.selectParameter(p, q), p.Exp, q)
+	}
+	return sh.withPrefixes(sh.piecesOf(sh.operate(p, q), q), p)
+}
+
+func isFallback(e *syntax.Expansion) bool {
+	return e != nil && e.Op >= syntax.AlternateUnset && e.Op <= syntax.AssignUnsetOrNull
+}
+
+// operate selects a parameter and applies its operator and flags.
+func (sh *shell) operate(p *syntax.ParamExp, q quoting) selection {
+	s := sh.selectParameter(p, q)
+	// In quotes zsh joins an array's items before it changes them, and Bash after.
+	if changes := p.Repl != nil || p.Exp != nil || p.Modifiers != nil; changes && s.all == "*" && q >= inDoubleQuotes && sh.isZsh() {
+		s = sh.joined(s)
+	}
 	switch {
 	case p.Length || p.Width || p.IsSet:
-		s = selection{contents: scalar(length(s, p.Length))}
+		return selection{contents: scalar(length(s, p.Length))}
 	case p.Slice != nil:
 		s.items = sh.slice(s, p.Slice)
 	case p.Repl != nil:
 		s.items = sh.mapItems(s.items, sh.replacer(p.Repl))
-	case len(p.Modifiers) > 0:
-		s.items = sh.mapItems(s.items, func(v value.Value) value.Value { return unknownFrom(v) })
-	case p.Exp != nil && p.Exp.Op >= syntax.AlternateUnset && p.Exp.Op <= syntax.AssignUnsetOrNull:
-		return sh.fallback(s, p.Exp, q)
+	case p.Modifiers != nil:
+		for _, modifier := range p.Modifiers {
+			sh.expandAgain(value.Of(modifier.Value))
+			s.items = sh.modify(s.items, []string{modifier.Value})
+		}
+	case isFallback(p.Exp):
+		s = sh.selectionOf(sh.fallback(s, p.Exp, q))
 	case p.Exp != nil:
 		s.items = sh.mapItems(s.items, sh.transformer(p.Exp))
 	}
 	if p.Flags != nil {
 		s = sh.applyFlags(s, p.Flags.Value)
 	}
-	return sh.piecesOf(s, q)
+	return s
+}
+
+// joined is an array as one word.
+func (sh *shell) joined(s selection) selection {
+	ifs := sh.ifs()
+	_, size := utf8.DecodeRuneInString(ifs)
+	return selection{contents: scalar(sh.concat(valuesOf(s.items), ifs[:size]))}
 }
 
 func (sh *shell) piecesOf(s selection, q quoting) []piece {
 	quoted := q >= inDoubleQuotes
 	if s.all == "*" && q != unquoted {
-		ifs := sh.ifs()
-		_, size := utf8.DecodeRuneInString(ifs)
-		s = selection{contents: scalar(sh.concat(valuesOf(s.items), ifs[:size]))}
+		s = sh.joined(s)
 	}
 	if s.all == "" {
-		return []piece{{word: word{Value: s.first()}, quoted: quoted, expanded: true}}
+		return []piece{{word: word{Value: s.first()}, quoted: quoted, expanded: true, unsplit: true}}
 	}
 	if !sh.spend(itemCost * len(s.items)) {
 		return nil
@@ -64,45 +91,49 @@ func (sh *shell) piecesOf(s selection, q quoting) []piece {
 	pieces := make([]piece, len(s.items))
 	for i, item := range s.items {
 		item.many = item.many || s.inherited
-		pieces[i] = piece{word: item, quoted: quoted, expanded: true, apart: i > 0}
+		pieces[i] = piece{word: item, quoted: quoted, expanded: true, unsplit: true, apart: i > 0}
 	}
 	return pieces
 }
 
-func (sh *shell) selectParameter(p *syntax.ParamExp) selection {
-	if p.Param == nil {
-		var nested []syntax.WordPart
-		if p.NestedParam != nil {
-			nested = append(nested, p.NestedParam)
-		}
-		v := sh.joinPieces(sh.appendParts(nil, nested, inDoubleQuotes))
-		if p.Index != nil {
-			sh.arithmetic(p.Index)
-			v = unknownFrom(v)
-		}
-		return selection{contents: scalar(v)}
+func (sh *shell) selectParameter(p *syntax.ParamExp, q quoting) selection {
+	var s selection
+	name := ""
+	switch {
+	case p.Param == nil:
+		s = sh.selectNested(p.NestedParam, q)
+	case p.Names != 0:
+		return selection{contents: contents{items: []word{{value.Of(p.Param.Value + value.Unknown), true}}}, all: "@"}
+	default:
+		name = p.Param.Value
+		s = sh.selectName(name)
 	}
-	name := p.Param.Value
-	if p.Names != 0 {
-		return selection{contents: contents{items: []word{{value.Of(name + value.Unknown), true}}}, all: "@"}
+	if hasFlag(p, 'P') {
+		s = sh.indirect(s.first())
 	}
-	s := sh.selectName(name)
-	if index, _ := p.Index.(*syntax.Word); index != nil && (index.Lit() == "@" || index.Lit() == "*") {
+	isArray := s.array || s.all != ""
+	switch index, _ := p.Index.(*syntax.Word); {
+	case index != nil && (index.Lit() == "@" || index.Lit() == "*"):
+		if !isArray && (p.Length || p.Slice != nil) && !s.inherited && sh.zshDefault(kshArrays) {
+			break // still a string
+		}
 		if s.name, s.all = "", index.Lit(); p.Excl {
 			s.contents = s.subscripts()
 		}
 		return s
-	}
-	if p.Index != nil {
+	case p.Index != nil && !sh.isAssociative(name) && !s.inherited && sh.zshDefault(kshArrays):
+		s = sh.zshSubscript(s, isArray, p.Index)
+	case p.Index != nil:
 		subscript := sh.subscript(name, p.Index)
-		s.name, s.target, s.items = "", name+"["+subscript+"]", sh.item(s.contents, subscript)
+		s.name, s.all, s.target, s.items = "", "", name+"["+subscript+"]", sh.item(s.contents, subscript)
+	case s.all == "" && s.array && sh.zshDefault(kshArrays): // an array's bare name is only its first item in Bash
+		s.name, s.all = "", "*"
 	}
 	if p.Excl {
 		return sh.indirect(s.first())
 	}
-	// An array's bare name is its first item in Bash, and all of them in zsh.
-	if s.name != "" && len(s.items) > 1 && (sh.choices.blurred || pick(sh, []bool{false, true}, nil)) {
-		s.name, s.all = "", "@"
+	if s.all == "*" && hasFlag(p, '@') {
+		s.all = "@"
 	}
 	return s
 }
@@ -110,6 +141,15 @@ func (sh *shell) selectParameter(p *syntax.ParamExp) selection {
 func (sh *shell) selectName(name string) selection {
 	if name == "@" || name == "*" {
 		return selection{contents: sh.get(positional), all: name, positional: true}
+	}
+	if name == "argv" && sh.isZsh() {
+		return sh.selectName("*")
+	}
+	if name == "0" && sh.frame != nil && sh.isZsh() { // the function or sourced file
+		if f := sh.frame.function; f != nil {
+			return selection{contents: scalar(value.Of(f.name))}
+		}
+		return selection{contents: scalar(value.Of(sh.source.file))}
 	}
 	if n, err := strconv.Atoi(name); err == nil && n > 0 {
 		return selection{contents: contents{items: sh.item(sh.get(positional), strconv.Itoa(n-1))}}
@@ -202,7 +242,9 @@ func (sh *shell) fallback(s selection, e *syntax.Expansion, q quoting) []piece {
 		sh.setText(s.target, sh.joinPieces(pieces))
 	}
 	for i := range pieces {
-		pieces[i].expanded = true
+		if !pieces[i].expanded {
+			pieces[i].expanded, pieces[i].unsplit, pieces[i].globs = true, true, true
+		}
 	}
 	return append(pieces, piece{quoted: q >= inDoubleQuotes, expanded: true})
 }
@@ -269,23 +311,4 @@ func (sh *shell) slice(s selection, bounds *syntax.Slice) []word {
 		return nil
 	}
 	return []word{blurWords(s.items)}
-}
-
-// applyFlags follows zsh's ${(flags)x}.
-func (sh *shell) applyFlags(s selection, flags string) selection {
-	v := sh.concat(valuesOf(s.items), " ")
-	switch strings.ReplaceAll(flags, "@", "") {
-	case "":
-		s.all = "@"
-	case "f":
-		s = selection{contents: contents{items: sh.lines(v, "\n")}, all: "@"}
-	case "P":
-		s = sh.indirect(v)
-	default:
-		if strings.Contains(flags, "e") {
-			sh.expandAgain(v)
-		}
-		s = selection{contents: contents{items: []word{{unknownFrom(v), true}}}, all: "@"}
-	}
-	return s
 }

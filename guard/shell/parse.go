@@ -81,20 +81,25 @@ func (p *parsed) inspect(visit func(syntax.Node)) {
 	}
 }
 
-// parse reads text as Bash or, failing that, as zsh.
-func (b *budget) parse(text string) parsed {
+// parse reads text in the dialect's grammar or, failing that, in the other shell's:
+// the parser has gaps in each that the other often fills.
+func (b *budget) parse(text string, dialect Dialect) parsed {
 	if len(text) > maxCode {
 		return parsed{err: errTooLong}
 	}
 	text = clean(text)
-	bash := b.parseRepairing(syntax.LangBash, text)
-	if bash.err == nil || errors.Is(bash.err, errTooDeep) {
-		return bash
+	own, other := syntax.LangBash, syntax.LangZsh
+	if dialect == Zsh {
+		own, other = other, own
 	}
-	if zsh := b.parseRepairing(syntax.LangZsh, text); zsh.err == nil {
-		return zsh
+	first := b.parseRepairing(own, text, dialect == Zsh)
+	if first.err == nil || errors.Is(first.err, errTooDeep) {
+		return first
 	}
-	return bash
+	if second := b.parseRepairing(other, text, true); second.err == nil {
+		return second
+	}
+	return first
 }
 
 // bulk estimates the memory that the tree of text takes.
@@ -113,7 +118,7 @@ func bulk(text string) int {
 	return total
 }
 
-func (b *budget) parseRepairing(lang syntax.LangVariant, text string) parsed {
+func (b *budget) parseRepairing(lang syntax.LangVariant, text string, forZsh bool) parsed {
 	var tree parsed
 	var edits []edit
 	for range maxRepairs {
@@ -123,6 +128,9 @@ func (b *budget) parseRepairing(lang syntax.LangVariant, text string) parsed {
 		tree = parseAs(lang, text)
 		tree.edits = edits
 		more := repairs(tree)
+		if len(more) == 0 && forZsh {
+			more = zshRepairs(tree)
+		}
 		if len(more) == 0 {
 			return tree
 		}

@@ -21,7 +21,7 @@ func escapePattern(text string) string { return pattern.QuoteMeta(text, 0) }
 func (sh *shell) pattern(w *syntax.Word) string {
 	pieces := sh.expand(w, unquoted)
 	for i, p := range pieces {
-		if p.quoted {
+		if p.quoted || p.expanded && !p.globs && hasPattern(p.Text) && sh.zshDefault(globSubst) {
 			pieces[i].Text = escapePattern(p.Text)
 		}
 	}
@@ -53,6 +53,9 @@ func (sh *shell) matcher(before, glob, after string, mode pattern.Mode) *regexp.
 func (sh *shell) transformer(e *syntax.Expansion) func(value.Value) value.Value {
 	glob := sh.pattern(e.Word)
 	operator := e.Op.String()
+	if e.Op == syntax.MatchEmpty {
+		return sh.excluder(glob)
+	}
 	if operator[0] == '#' || operator[0] == '%' {
 		return sh.trimmer(e.Op, glob)
 	}
@@ -76,6 +79,20 @@ func (sh *shell) transformer(e *syntax.Expansion) func(value.Value) value.Value 
 			sh.expandAgain(v)
 		}
 		return unknownFrom(v)
+	}
+}
+
+// excluder is zsh's ${x:#pattern}, which empties what matches.
+func (sh *shell) excluder(glob string) func(value.Value) value.Value {
+	matcher := sh.matcher("^", glob, "$", 0)
+	return func(v value.Value) value.Value {
+		switch {
+		case matcher == nil || !v.Known() || v.Glob || !sh.spend(len(v.Text)*(8+len(glob))):
+			return unknownFrom(v)
+		case matcher.MatchString(v.Text):
+			return value.Value{}
+		}
+		return v
 	}
 }
 

@@ -11,8 +11,12 @@ import (
 )
 
 func (sh *shell) echo(args []word) value.Value {
-	end, escapes := "\n", false
+	end, escapes, told := "\n", false, false
 	for ; len(args) > 0; args = args[1:] {
+		if args[0].Text == "-" && sh.isZsh() {
+			args = args[1:]
+			break
+		}
 		letters, ok := strings.CutPrefix(args[0].Text, "-")
 		if !ok || letters == "" || strings.Trim(letters, "neE") != "" {
 			break
@@ -21,23 +25,65 @@ func (sh *shell) echo(args []word) value.Value {
 			end = ""
 		}
 		if last := strings.LastIndexAny(letters, "eE"); last >= 0 {
-			escapes = letters[last] == 'e'
+			escapes, told = letters[last] == 'e', true
 		}
 	}
 	line := sh.concat(valuesOf(args), " ")
-	if !escapes {
-		// The echo of zsh and dash decodes escapes unasked, and Bash's does not.
-		if strings.Contains(line.Text, `\`) && len(sh.streams(stdout)) > 0 && !sh.choices.blurred {
-			escapes = pick(sh, []bool{false, true}, nil)
-		}
+	// The echo of zsh and dash decodes escapes unasked, and Bash's does not.
+	if !told && strings.Contains(line.Text, `\`) && len(sh.streams(stdout)) > 0 {
+		escapes = sh.dialect == Zsh || !sh.choices.blurred && pick(sh, []bool{false, true}, nil)
 	}
+	return ended(line, end, escapes, echoArgument)
+}
+
+// ended is a line as it is printed: with its escapes decoded, if asked, and its end.
+func ended(line value.Value, end string, escapes bool, style escapeStyle) value.Value {
 	if escapes {
 		var cut bool
-		if line.Text, cut = decodeEscapes(line.Text, echoArgument); cut {
+		if line.Text, cut = decodeEscapes(line.Text, style); cut {
 			end = ""
 		}
 	}
 	return line.With(line.Text + end)
+}
+
+// zshPrint is zsh's builtin print.
+func (sh *shell) zshPrint(args []word) {
+	options, args := parseOptions(args, "fuvCxX")
+	if len(args) > 0 && args[0].Text == "-" {
+		args = args[1:]
+	}
+	has := func(letters string) bool {
+		return strings.ContainsFunc(letters, func(letter rune) bool { _, given := options[byte(letter)]; return given })
+	}
+	separator, end := " ", "\n"
+	if has("N") {
+		separator, end = "\x00", "\x00"
+	} else if has("l") {
+		separator = "\n"
+	}
+	if has("n") || has("v") && !has("l") {
+		end = ""
+	}
+	output := ended(sh.concat(valuesOf(args), separator), end, !has("rR"), printArgument)
+	switch {
+	case has("f"):
+		output = sh.format(value.Of(options['f']), args)
+	case has("PDoOcCmxXb"): // prompts, sorting, columns and the like
+		if has("P") {
+			sh.expandAgain(output)
+		}
+		output = unknownFrom(output)
+	}
+	fd, err := strconv.Atoi(options['u'])
+	switch {
+	case has("v"):
+		sh.setText(options['v'], output)
+	case err == nil:
+		sh.print(fd, output)
+	default:
+		sh.print(stdout, output)
+	}
 }
 
 func (sh *shell) printf(args []word) {

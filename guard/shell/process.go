@@ -50,25 +50,35 @@ func (sh *shell) alongside(body func()) {
 	sh.forks--
 }
 
+// stage is the statement of a pipeline that is being walked.
+type stage struct {
+	stmt          *syntax.Stmt
+	reads, writes bool // a pipe
+}
+
+func (s stage) pipes(stmt *syntax.Stmt, fd int) bool {
+	return stmt == s.stmt && (fd == stdin && s.reads || fd == stdout && s.writes)
+}
+
 func (sh *shell) pipeline(last *syntax.BinaryCmd) outcome {
 	links := chain(last)
 	var piped *stream
-	connect := func() {
-		if piped != nil {
+	connect := func(stmt *syntax.Stmt) {
+		if sh.stage = (stage{stmt, piped != nil, stmt != last.Y}); piped != nil {
 			sh.attach(stdin, piped)
 		}
 	}
 	for i, link := range links {
-		stage := link.X
+		stmt := link.X
 		if i > 0 {
-			stage = links[i-1].Y
+			stmt = links[i-1].Y
 		}
 		sh.forks++
 		piped = &stream{content: sh.capture(func() {
-			if connect(); link.Op == syntax.PipeAll {
+			if connect(stmt); link.Op == syntax.PipeAll {
 				sh.duplicate(stderr, stdout)
 			}
-			sh.settle(sh.statement(stage))
+			sh.settle(sh.statement(stmt))
 		})}
 		sh.forks--
 	}
@@ -77,15 +87,21 @@ func (sh *shell) pipeline(last *syntax.BinaryCmd) outcome {
 		run = sh.process // recursion in "ls | while read" walks a tree and is no bomb
 	}
 	var end state
+	staysInShell := sh.mayBeZsh() || sh.options&lastPipe != 0
 	run(func() {
-		connect()
+		connect(last.Y)
 		sh.settle(sh.statement(last.Y))
-		end = sh.state
+		if end = sh.state; staysInShell && sh.frame != nil {
+			end = sh.join(end, sh.join(sh.frame.returned.ok, sh.frame.returned.failed))
+		}
 	})
-	// zsh runs the last stage in the shell itself, which "… | read x" relies on.
-	if call, ok := last.Y.Cmd.(*syntax.CallExpr); sh.lastpipe || ok && len(call.Args) > 0 && call.Args[0].Lit() == "read" {
-		end.descriptors, end.printed = sh.descriptors, sh.printed
-		sh.state = sh.join(sh.state, end)
+	if staysInShell { // as zsh runs the last stage, which "… | read x" relies on
+		end.descriptors, end.printed, end.lastWord = sh.descriptors, sh.printed, nil
+		if sh.dialect == Zsh && end.dead == sh.dead {
+			sh.state = end
+		} else {
+			sh.state = sh.join(sh.state, end)
+		}
 	}
 	return sh.mayFail()
 }

@@ -1,6 +1,8 @@
 package shell
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,10 +40,23 @@ func readInput(options map[byte]string) (fd int, delimiter string) {
 // readLine is read. How far its input has been read is not tracked, so it may get any line.
 func (sh *shell) readLine(args []word) outcome {
 	options, names := parseOptions(args, "adinNptu")
+	if _, ok := options['A']; ok { // zsh's way to name an array
+		if options['a'] = "reply"; len(names) > 0 {
+			options['a'] = names[0].Text
+		}
+	}
+	if len(names) > 0 && strings.Contains(names[0].Text, "?") { // zsh's "name?prompt"
+		name, _, _ := strings.Cut(names[0].Text, "?")
+		names = slices.Concat([]word{{Value: value.Of(cmp.Or(name, "REPLY"))}}, names[1:])
+	}
 	fd, delimiter := readInput(options)
 	content := sh.inputOrUnknown(fd)
 	_, raw := options['r']
-	partial := options['n']+options['N'] != ""
+	letters, _ := splitOptions(args)
+	partial := options['n']+options['N'] != "" || strings.ContainsAny(letters, "kq")
+	if strings.ContainsAny(letters, "eE") && sh.isZsh() { // it echoes the line
+		sh.print(stdout, unknownFrom(content))
+	}
 	if partial || value.HasHole(options['d']) || !raw && strings.Contains(content.Text, `\`) {
 		content = unknownFrom(content)
 	}
@@ -70,8 +85,11 @@ func (sh *shell) readLine(args []word) outcome {
 
 func (sh *shell) assignFields(line value.Value, names []word, array string) {
 	if array != "" {
-		fields := sh.split(nil, []piece{{word: word{Value: line}, expanded: true}})
-		sh.set(array, contents{items: fields})
+		fields := sh.split(nil, []piece{{word: word{Value: line}, expanded: true, globs: true}})
+		if endsEmpty := line.Text == "" || strings.TrimRightFunc(line.Text, spaceIn(sh.ifs())) != line.Text; endsEmpty && sh.isZsh() {
+			fields = append(fields, word{})
+		}
+		sh.set(array, arrayOf(fields))
 		return
 	}
 	if len(names) == 0 {
@@ -117,5 +135,5 @@ func (sh *shell) mapfile(args []word) {
 	if len(names) > 0 {
 		name = names[0].Text
 	}
-	sh.set(name, contents{items: lines})
+	sh.set(name, arrayOf(lines))
 }

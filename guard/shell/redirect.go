@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,8 +22,8 @@ func (sh *shell) beforeRedirections() redirections {
 	return redirections{before: sh.state, opened: len(sh.opened)}
 }
 
-func (sh *shell) redirect(all []*syntax.Redirect, undo *redirections) {
-	for _, r := range all {
+func (sh *shell) redirect(stmt *syntax.Stmt, undo *redirections) {
+	for _, r := range stmt.Redirs {
 		if !sh.spend(itemCost * (1 + len(sh.descriptors))) {
 			return
 		}
@@ -41,10 +42,30 @@ func (sh *shell) redirect(all []*syntax.Redirect, undo *redirections) {
 			fds[0] = sh.descriptorNumber(r.N.Value)
 		}
 		for _, fd := range fds {
-			sh.attach(fd, streams...)
+			again := slices.Contains(undo.changed, fd) || sh.stage.pipes(stmt, fd)
+			if closes := duplicated && r.Word.Lit() == "-"; again && !closes && sh.zshDefault(multios) {
+				sh.addStreams(fd, streams)
+			} else {
+				sh.attach(fd, streams...)
+			}
 		}
 		undo.changed = append(undo.changed, fds...)
 	}
+}
+
+// addStreams is zsh's MULTIOS: output goes to every target, and inputs are read one after another.
+func (sh *shell) addStreams(fd int, streams []*stream) {
+	if fd == stdin {
+		before := sh.inputOrUnknown(fd)
+		sh.attach(fd, streams...)
+		sh.attach(fd, &stream{content: []value.Value{sh.concat([]value.Value{before, sh.inputOrUnknown(fd)}, "")}})
+		return
+	}
+	before := sh.streams(fd)
+	if len(before) == 0 || len(streams) == 0 {
+		before = append(before, nil) // the terminal
+	}
+	sh.attach(fd, union(before, streams, math.MaxInt, equal, nil)...)
 }
 
 func (sh *shell) descriptorNumber(text string) int {

@@ -2,14 +2,10 @@ package shell
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"github.com/sayso-guard/sayso/guard/value"
 )
 
 // clean replaces what the parser refuses or reads otherwise than Bash does,
@@ -56,9 +52,6 @@ func repairs(tree parsed) []edit {
 	at := min(int(failure.Pos.Offset()), len(tree.text))
 	if quoted, ok := strings.CutPrefix(failure.Text, "unclosed here-document "); ok {
 		return closeHereDocument(tree.text, at, quoted[1:len(quoted)-1])
-	}
-	if edits := spellOutLoop(tree.text, at); len(edits) > 0 {
-		return edits
 	}
 	return partParentheses(tree.text, at)
 }
@@ -128,28 +121,6 @@ func partParentheses(text string, at int) []edit {
 		}
 		if depth == 0 {
 			break
-		}
-	}
-	return nil
-}
-
-var (
-	shortFor    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^for (\w+) *\(([^()\n]*)\)[ ;]*(do\b|\{|[^;\n]+)`) })
-	shortRepeat = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^repeat +\$?\w+[\s;]+(do\b|\{)`) })
-)
-
-// spellOutLoop rewrites the short loops of zsh that the parser does not know.
-func spellOutLoop(text string, at int) []edit {
-	if match := shortFor().FindStringSubmatch(text[at:]); match != nil {
-		body := match[3]
-		if body != "do" && body != "{" {
-			body = "do " + body + "; done"
-		}
-		return []edit{{at, at + len(match[0]), "for " + match[1] + " in " + match[2] + "; " + body}}
-	}
-	if at = strings.LastIndex(text[:at], "repeat "); at >= 0 {
-		if match := shortRepeat().FindStringSubmatch(text[at:]); match != nil {
-			return []edit{{at, at + len(match[0]), "for _ in " + value.Name + "; " + match[1]}}
 		}
 	}
 	return nil

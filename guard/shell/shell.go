@@ -9,7 +9,8 @@
 // It is an abstract interpreter. A state (state.go) holds a few possible values
 // for each variable and for the folder, and is joined where paths meet. A command
 // is walked once for each combination of the values it reads (choice.go), so the
-// code that expands words sees one value at a time. Too many values are blurred
+// code that expands words sees one value at a time. Likewise, when the [Dialect]
+// is not known, a command on which Bash and zsh differ is walked once as each. Too many values are blurred
 // into one with holes, and too much work ends the walk (limits.go).
 package shell
 
@@ -47,7 +48,7 @@ type Machine interface {
 	Notice(at Site, what Event, about value.Value)
 }
 
-// Event is something that the shell does by itself and that rules may care about.
+// Event is something that the shell does by itself, outside any command.
 type Event string
 
 const (
@@ -94,6 +95,8 @@ type Script struct {
 	File string        // where Code was read from, if from a file
 	Args []value.Value // $0, $1 and so on
 	Home string        // the child's home folder, when it is not the parent's
+
+	Dialect Dialect
 }
 
 // Script walks code in a child shell that has c's Dir, Env and Stdin, and
@@ -124,6 +127,8 @@ func (c Command) Content(path string) (value.Value, bool) {
 type Start struct {
 	Dir  string // absolute; empty when unknown
 	Home string
+
+	Dialect Dialect
 }
 
 // Walk tells machine of all that code can do. It fails only when ctx ends.

@@ -2,6 +2,7 @@ package shell_test
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,14 +63,16 @@ func TestWithoutComments(t *testing.T) {
 }
 
 func FuzzWalk(f *testing.F) {
-	seeds, err := os.ReadFile("testdata/bash.txt")
-	require.NoError(f, err)
-	for line := range strings.Lines(string(seeds)) {
-		f.Add(strings.ReplaceAll(line, "⏎", "\n"))
+	for _, name := range []string{"testdata/bash.txt", "testdata/zsh.txt"} {
+		seeds, err := os.ReadFile(name)
+		require.NoError(f, err)
+		for line := range strings.Lines(string(seeds)) {
+			f.Add(strings.ReplaceAll(line, "⏎", "\n"))
+		}
 	}
 	f.Add(`for x (a b) r ${(f)x} *(.) ${${y:h}[1,2]} =(s) &!; () { t; }; exec 3<>f > >(sh -c "$(cat)")`)
 	f.Fuzz(func(t *testing.T, code string) {
-		for _, c := range walk(t, code).commands {
+		for _, c := range slices.Concat(walkAs(t, shell.AnyDialect, code).commands, walkAs(t, shell.Zsh, code).commands) {
 			require.NotEmpty(t, c.Args)
 			require.NotEmpty(t, c.Dir)
 			require.True(t, 0 <= c.Start && c.Start <= c.End && c.End <= len(code), "offsets %d to %d", c.Start, c.End)

@@ -60,7 +60,7 @@ func (sh *shell) substitute(stmts []*syntax.Stmt) value.Value {
 			sh.settle(sh.each(func() outcome {
 				before := sh.beforeRedirections()
 				sh.locate(stmts[0])
-				sh.redirect(stmts[0].Redirs, &before)
+				sh.redirect(stmts[0], &before)
 				sh.print(stdout, sh.inputOrUnknown(stdin))
 				return sh.closeStreams(before, sh.mayFail())
 			}))

@@ -22,7 +22,7 @@ func (sh *shell) trap(args []word) outcome {
 	} else if len(args) > 1 && args[0].Text != "-" {
 		t := trap{code: args[0].Value, at: sh.at}
 		for _, signal := range args[1:] {
-			t.onFailure = t.onFailure || strings.EqualFold(signal.Text, "ERR")
+			t.onFailure = t.onFailure || strings.EqualFold(signal.Text, "ERR") || signal.Text == "ZERR"
 			t.always = t.always || strings.EqualFold(signal.Text, "DEBUG") || !signal.Known()
 		}
 		sh.life.traps = append(sh.life.traps, t)
@@ -53,6 +53,18 @@ func (sh *shell) springTraps() {
 		sh.state = life.trapped
 	}
 	life.traps = nil
+}
+
+// springOnReturn walks the traps from an index on, which a function has set: zsh runs EXIT when it returns.
+func (sh *shell) springOnReturn(from int, result *outcome) {
+	if !sh.mayBeZsh() || sh.life.springing || from >= len(sh.life.traps) {
+		return
+	}
+	sh.settle(*result)
+	for _, t := range sh.life.traps[from:] {
+		sh.spring(t)
+	}
+	*result = sh.joinOutcomes(*result, sh.mayFail())
 }
 
 // springBetween walks the traps that follow a command with the given outcome.

@@ -27,8 +27,11 @@ func (sh *shell) appendUnquoted(pieces []piece, text string, q quoting, first, l
 			pieces = append(pieces, piece{word: word{sh.literal(text), value.HasHole(text)}})
 		}
 	}
-	if sh.inZsh() && last {
-		text = sh.withoutQualifiers(text, first)
+	if name, ok := strings.CutPrefix(text, "="); ok && first && (name == "" && !last || name != "" && syntax.ValidName(name[:1])) && sh.isZsh() {
+		pieces, text, first = append(pieces, quotedPiece(value.Of(programFolder))), name, false // =ls is the path of ls
+	}
+	if q == unquoted {
+		text = sh.plainPattern(text)
 	}
 	tildeAt := -1
 	if name, _, assigns := strings.Cut(text, "="); first && assigns && q == unquoted && syntax.ValidName(name) {
@@ -71,21 +74,6 @@ func (sh *shell) appendUnquoted(pieces []piece, text string, q quoting, first, l
 	return pieces
 }
 
-// withoutQualifiers drops the "(.)" of zsh's "*(.)", which only narrows a pattern.
-func (sh *shell) withoutQualifiers(text string, first bool) string {
-	open := strings.LastIndexByte(text, '(')
-	if open < 0 || open == 0 && first || !strings.HasSuffix(text, ")") || strings.HasSuffix(text[:open], `\`) {
-		return text
-	}
-	if strings.Contains(text[open:], "|") {
-		return text[:open] + "*"
-	}
-	if strings.ContainsAny(text[open:], "e+") { // these run code for each file
-		sh.notice(UnknownCode, value.Of(text[open:]+value.Unknown))
-	}
-	return text[:open]
-}
-
 func (sh *shell) tilde(user string) (value.Value, bool) {
 	switch user {
 	case "":
@@ -102,6 +90,11 @@ func (sh *shell) tilde(user string) (value.Value, bool) {
 	}
 	if strings.Trim(user, "+-0123456789") == "" { // an entry of the folder stack
 		return value.From(), true
+	}
+	if sh.lookup(variable(user)) != nil && sh.isZsh() { // a variable names a folder
+		if dir := sh.get(user).first(); path.IsAbs(dir.Text) || !dir.Known() {
+			return dir, true
+		}
 	}
 	parent := path.Dir(sh.home)
 	switch {

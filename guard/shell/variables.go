@@ -131,8 +131,8 @@ func (sh *shell) inherit(name string) contents {
 	case "$", "!", "?", "#", "-", "RANDOM", "SRANDOM", "PPID", "UID", "EUID", "BASHPID", "SECONDS", "LINENO",
 		"EPOCHSECONDS", "EPOCHREALTIME", "SHLVL", "OPTIND", "HOSTNAME", "OSTYPE", "BASH_VERSION":
 		text = value.Name
-	case "PIPESTATUS":
-		return contents{items: []word{{value.Of(value.Name), true}}}
+	case "PIPESTATUS", "pipestatus":
+		return arrayOf([]word{{value.Of(value.Name), true}})
 	case "_":
 		if text = value.Unknown; sh.lastWord != nil {
 			return scalar(*sh.lastWord)
@@ -172,7 +172,7 @@ func (sh *shell) set(name string, c contents) {
 	case b.has(integer) && len(c.items) == 1:
 		b.options[0] = scalar(sh.evaluate(c.first()).value())
 	case b.has(recased):
-		b.options[0] = contents{items: []word{{unknownFrom(valuesOf(c.items)...), len(c.items) > 1}}}
+		b.options[0] = contents{items: []word{{unknownFrom(valuesOf(c.items)...), len(c.items) > 1}}, array: c.array}
 	}
 	if sh.allexport && name != positional && name != dirStack {
 		b.attributes |= exported
@@ -186,6 +186,23 @@ func (sh *shell) set(name string, c contents) {
 	}
 	sh.spend(itemCost * len(c.items) / 2)
 	sh.bind(variable(name), b)
+	sh.setTied(name, c)
+}
+
+// setTied follows an assignment to a variable that stands for something else as well.
+func (sh *shell) setTied(name string, c contents) {
+	switch name {
+	case "GLOBIGNORE":
+		sh.options |= dotGlob
+	case "path", "cdpath":
+		if sh.isZsh() {
+			sh.set(strings.ToUpper(name), scalar(sh.concat(valuesOf(c.items), ":")))
+		}
+	case "argv":
+		if sh.isZsh() {
+			sh.set(positional, c)
+		}
+	}
 }
 
 // setText assigns to a name that was given as a word, as to read or printf -v.
@@ -197,9 +214,10 @@ func (sh *shell) setText(name string, v value.Value) {
 	sh.setFirst(name, v)
 }
 
-// setFirst is name=v, which leaves the rest of an array as it is.
+// setFirst is name=v, which in Bash leaves the rest of an array as it is.
 func (sh *shell) setFirst(name string, v value.Value) {
-	if b := sh.lookup(variable(name)); b != nil && slices.ContainsFunc(b.options, func(c contents) bool { return len(c.items) > 1 || len(c.keys) > 0 }) {
+	if b := sh.lookup(variable(name)); b != nil && slices.ContainsFunc(b.options, func(c contents) bool { return c.array }) &&
+		!sh.zshDefault(kshArrays) {
 		sh.setItem(name, "0", v)
 		return
 	}

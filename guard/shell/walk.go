@@ -22,12 +22,14 @@ type shell struct {
 	exports  []key       // every name that was ever exported
 	declared []*function
 	opened   []*stream // by the statements in progress, to be closed after them
-	lastpipe bool      // shopt may have turned it on
 }
 
 // scope is what depends on where the walk is, and not on the path taken there.
 type scope struct {
-	home, zero string
+	home, zero string // $HOME and $0, until the code sets them
+	dialect    Dialect
+	options    options
+	stage      stage
 	source     *source
 	at         Site // without Dir
 	life       *life
@@ -43,7 +45,7 @@ func newShell(ctx context.Context, start Start, machine Machine) *shell {
 	return &shell{
 		ctx: ctx, machine: machine,
 		state: state{dirs: []string{cmp.Or(start.Dir, value.Unknown)}},
-		scope: scope{home: cmp.Or(start.Home, value.Unknown), zero: value.Unknown, source: &source{}, unrolled: 1},
+		scope: scope{home: cmp.Or(start.Home, value.Unknown), zero: value.Unknown, dialect: start.Dialect, source: &source{}, unrolled: 1},
 	}
 }
 
@@ -173,14 +175,14 @@ func (sh *shell) redirected(stmt *syntax.Stmt) outcome {
 		call, simple := stmt.Cmd.(*syntax.CallExpr)
 		if !simple {
 			sh.lastWord = nil
-			sh.redirect(stmt.Redirs, &before)
-			if stmt.Cmd == nil && sh.inZsh() {
+			sh.redirect(stmt, &before)
+			if stmt.Cmd == nil && len(sh.streams(stdin)) > 0 && sh.isZsh() { // redirections alone run cat
 				sh.print(stdout, sh.inputOrUnknown(stdin))
 			}
 			return sh.closeStreams(before, sh.compound(stmt.Cmd))
 		}
 		args := sh.fields(call.Args)
-		sh.redirect(stmt.Redirs, &before)
+		sh.redirect(stmt, &before)
 		if len(call.Assigns) == 0 {
 			sh.lastWord = nil
 		}

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/sayso-guard/sayso/guard/shell"
 )
 
 // cases pairs code with the trace of its walk. See show for the notation.
@@ -11,8 +13,13 @@ type cases [][2]string
 
 func (all cases) check(t *testing.T) {
 	t.Helper()
+	all.checkAs(t, shell.Bash)
+}
+
+func (all cases) checkAs(t *testing.T, dialect shell.Dialect) {
+	t.Helper()
 	for _, c := range all {
-		if got := walk(t, c[0]).trace(); got != c[1] {
+		if got := walkAs(t, dialect, c[0]).trace(); got != c[1] {
 			assert.Fail(t, "wrong trace", "code: %s\nwant: %s\n got: %s", c[0], c[1], got)
 		}
 	}
@@ -199,16 +206,6 @@ func TestSyntax(t *testing.T) {
 		{"a # b \\\nc", "a; c"},
 		{"a \\\r\nb", "a; b; a b"},
 		{"a x\r#; b", "a ‹x?#›; b"},
-		{`r **/*(.)`, "r ‹**/*›"},
-		{`r /x/*.log(N)`, "r ‹/x/*.log›"},
-		{`=r x; noglob s y; repeat 3 t z`, "r x; s y; t z"},
-		{`x=$'a b\nc'; r "${(f)x}"`, "r 'a b' c"},
-		{`for x in a b; { r $x; }`, "r a; r b"},
-		{`for x (a b) r $x`, "r a; r b"},
-		{`repeat 3 { r; }`, "r"},
-		{`repeat 3; do r; done`, "r"},
-		{`() { r; }`, "r"},
-		{`r =(s) &!`, "s; r /dev/fd/63"},
 		{`((a; b) | c)`, "a; b; c <……"},
 		{`r $((a) | b)`, "a; b <…; r …"},
 	}.check(t)

@@ -14,6 +14,10 @@ type piece struct {
 	quoted   bool
 	expanded bool // it came from an expansion, so it is split unless quoted
 	apart    bool // it is a further item of an array, and begins a word
+
+	// zsh splits a parameter's value, and matches any expansion against files, only when told to.
+	unsplit, globs bool
+	spread         []word // the items of ${^array}, each of which makes a word with the pieces around it
 }
 
 func quotedPiece(v value.Value) piece { return piece{word: word{Value: v}, quoted: true} }
@@ -83,17 +87,24 @@ func (sh *shell) appendParts(pieces []piece, parts []syntax.WordPart, q quoting)
 	defer sh.leave()
 	quoted := q >= inDoubleQuotes
 	expansion := func(v value.Value) piece { return piece{word: word{Value: v}, quoted: quoted, expanded: true} }
+	misparsed := -1 // the piece from which zsh would have read the word in another way
+	taken := 0      // bytes of a literal that belong to the parameter before it
 	for i, part := range parts {
 		if !sh.spend(itemCost) {
 			break
 		}
+		if misparsed < 0 && sh.dialect == Zsh && sh.source.tree.lang != syntax.LangZsh && isZshParameter(parts, i) {
+			misparsed = len(pieces)
+		}
 		switch part := part.(type) {
 		case *syntax.Lit:
-			if sh.scan(part.Value); quoted {
-				pieces = append(pieces, quotedPiece(sh.literal(unescapeQuoted(part.Value, q))))
-			} else {
-				pieces = sh.appendUnquoted(pieces, part.Value, q, i == 0, i == len(parts)-1)
+			text := part.Value[taken:]
+			if sh.scan(text); !quoted {
+				pieces = sh.appendUnquoted(pieces, text, q, i == 0, i == len(parts)-1)
+			} else if text != "" || taken == 0 {
+				pieces = append(pieces, quotedPiece(sh.literal(unescapeQuoted(text, q))))
 			}
+			taken = 0
 		case *syntax.SglQuoted:
 			text := part.Value
 			if sh.scan(text); part.Dollar {
@@ -110,6 +121,7 @@ func (sh *shell) appendParts(pieces []piece, parts []syntax.WordPart, q quoting)
 			}
 			pieces = sh.appendParts(pieces, part.Parts, inDoubleQuotes)
 		case *syntax.ParamExp:
+			part, taken = sh.withModifiers(part, literalAt(parts, i+1))
 			pieces = append(pieces, sh.parameter(part, q)...)
 		case *syntax.CmdSubst:
 			output := sh.commandSubstitution(part)
@@ -121,6 +133,10 @@ func (sh *shell) appendParts(pieces []piece, parts []syntax.WordPart, q quoting)
 		case *syntax.ExtGlob:
 			pieces = append(pieces, piece{word: word{Value: sh.extendedGlob(part)}})
 		}
+	}
+	if misparsed >= 0 {
+		rest := expansion(unknownFrom(sh.joinPieces(pieces[misparsed:])))
+		return append(pieces[:misparsed], rest)
 	}
 	return pieces
 }

@@ -1,0 +1,195 @@
+package shell
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/sayso-guard/sayso/guard/value"
+)
+
+func lazyRegexp(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+// mayParseDifferently is a quick test that lets most code skip [parsesDifferently].
+func mayParseDifferently(text string) bool {
+	for i := 1; i < len(text); i++ {
+		switch before := text[i-1]; text[i] {
+		case '!':
+			if before == '>' || before == '&' {
+				return true
+			}
+		case '(':
+			if before == '*' || before == '?' {
+				return true
+			}
+		case '=', '~', '^', '+', '#':
+			if before == '$' {
+				return true
+			}
+		case '[', ':':
+			if strings.Contains(text[max(i-longestName, 0):i], "$") {
+				return true
+			}
+		case '>':
+			if before == '-' || before >= '0' && before <= '9' && strings.Contains(text[max(i-longestName, 0):i], "<") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// longestName is how far back mayParseDifferently looks for the start of an expansion.
+const longestName = 256
+
+// parsesDifferently reports whether zsh would make another tree of statements that were parsed as Bash.
+func parsesDifferently(stmts ...*syntax.Stmt) (differs bool) {
+	(&parsed{stmts: stmts}).inspect(func(node syntax.Node) {
+		switch node := node.(type) {
+		case *syntax.Redirect:
+			numberRange := node.Op == syntax.RdrIn && strings.Trim(node.Word.Lit(), "0123456789") == "-"
+			differs = differs || numberRange || forcesClobber(node)
+		case *syntax.ExtGlob:
+			differs = differs || node.Op == syntax.GlobZeroOrMore || node.Op == syntax.GlobZeroOrOne
+		case *syntax.Word:
+			differs = differs || hasZshParameter(node.Parts)
+		case *syntax.DblQuoted:
+			differs = differs || hasZshParameter(node.Parts)
+		}
+	})
+	return differs
+}
+
+func hasZshParameter(parts []syntax.WordPart) bool {
+	for i := range parts {
+		if isZshParameter(parts, i) {
+			return true
+		}
+	}
+	return false
+}
+
+// isZshParameter reports whether a part that was parsed as Bash starts one of
+// zsh's ${x:h}, $x[1], $#x, $=x and their kin.
+func isZshParameter(parts []syntax.WordPart, i int) bool {
+	next := literalAt(parts, i+1)
+	switch part := parts[i].(type) {
+	case *syntax.Lit:
+		return part.Value == "$" && len(next) > 1 && strings.Contains("=~^+", next[:1]) && syntax.ValidName(next[1:2])
+	case *syntax.ParamExp:
+		if part.Slice != nil {
+			return startsWithName(part.Slice.Offset) && part.Slice.Offset.Pos().Offset() <= nameEnd(part)+1
+		}
+		return part.Short && part.Param != nil && next != "" &&
+			(next[0] == '[' && !isDigits(part.Param.Value) || part.Param.Value == "#" && syntax.ValidName(next[:1]))
+	}
+	return false
+}
+
+// nameEnd is the offset after a parameter's name and subscript.
+func nameEnd(p *syntax.ParamExp) uint {
+	if p.Index != nil {
+		return p.Index.End().Offset() + 1
+	}
+	return p.Param.End().Offset()
+}
+
+func startsWithName(expr syntax.ArithmExpr) bool {
+	for binary, ok := expr.(*syntax.BinaryArithm); ok; binary, ok = expr.(*syntax.BinaryArithm) {
+		expr = binary.X
+	}
+	w, ok := expr.(*syntax.Word)
+	return ok && syntax.ValidName((literalAt(w.Parts, 0) + " ")[:1])
+}
+
+func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+// literalAt is the text of parts[i], if that is a literal.
+func literalAt(parts []syntax.WordPart, i int) string {
+	if i < len(parts) {
+		if lit, ok := parts[i].(*syntax.Lit); ok {
+			return lit.Value
+		}
+	}
+	return ""
+}
+
+// forcesClobber reports whether r is zsh's ">!" or one of its kin, whose "!" the parser takes for a file's name.
+func forcesClobber(r *syntax.Redirect) bool {
+	return strings.Contains(r.Op.String(), ">") && strings.HasPrefix(literalAt(r.Word.Parts, 0), "!") &&
+		r.Word.Pos().Offset() == r.OpPos.Offset()+uint(len(r.Op.String()))
+}
+
+var (
+	forHeader    = lazyRegexp(`^for +(\w+)(?: *\(((?:[^()\n]|\([^()\n]*\))*)\)| +in\b([^;\n]*)[;\n])[\s;]*(do\b|\{|[^;\n]+)`)
+	shortRepeat  = lazyRegexp(`^repeat +\$?\w+[\s;]+(do\b|\{)`)
+	bothStreams  = lazyRegexp(`^(>>?)&[|!]?`)
+	alwaysClause = lazyRegexp(`^always\s*\{`)
+)
+
+// zshRepairs returns edits that spell what the parser does not know of zsh in a way that it does.
+func zshRepairs(tree parsed) (edits []edit) {
+	if failure, ok := errors.AsType[syntax.ParseError](tree.err); ok {
+		return respell(tree.text, min(int(failure.Pos.Offset()), len(tree.text)))
+	}
+	if failure, ok := errors.AsType[syntax.LangError](tree.err); ok {
+		return respell(tree.text, min(int(failure.Pos.Offset()), len(tree.text)))
+	}
+	if !strings.Contains(tree.text, ">!") && !strings.Contains(tree.text, ">&!") {
+		return nil
+	}
+	tree.inspect(func(node syntax.Node) {
+		if r, ok := node.(*syntax.Redirect); ok && forcesClobber(r) {
+			if at := int(r.Word.Pos().Offset()); strings.HasPrefix(tree.text[min(at, len(tree.text)):], "!") {
+				edits = append(edits, edit{at, at + 1, " "})
+			}
+		}
+	})
+	slices.SortFunc(edits, func(a, b edit) int { return b.start - a.start })
+	return slices.Compact(edits)
+}
+
+// respell rewrites the construct at which the parser failed.
+func respell(text string, at int) []edit {
+	if match := bothStreams().FindStringSubmatch(text[at:]); match != nil && match[0] != ">&" {
+		return []edit{{at, at + len(match[0]), " &" + match[1]}}
+	}
+	if alwaysClause().MatchString(text[at:]) {
+		return []edit{{at, at + len("always"), ";"}}
+	}
+	for _, start := range []int{at, max(strings.LastIndex(text[:at], "for "), 0)} {
+		if match := forHeader().FindStringSubmatch(text[start:]); match != nil && (match[4] != "do" || match[3] == "") {
+			return spellOutLoop(text, start, match, "for "+match[1]+" in "+match[2]+match[3])
+		}
+	}
+	if at = strings.LastIndex(text[:at], "repeat "); at >= 0 {
+		if match := shortRepeat().FindStringSubmatch(text[at:]); match != nil {
+			return spellOutLoop(text, at, match, "for _ in "+value.Unknown)
+		}
+	}
+	return nil
+}
+
+// spellOutLoop gives a short loop a header, a "do" and a "done". The last part of match is how its body starts.
+func spellOutLoop(text string, start int, match []string, header string) []edit {
+	opening, end := match[len(match)-1], start+len(match[0])
+	body := end - len(opening)
+	if opening == "do" {
+		return []edit{{start, body, header + "; "}}
+	}
+	for depth := 1; opening == "{" && depth > 0 && end < len(text); end++ {
+		switch text[end] {
+		case '{':
+			depth++
+		case '}':
+			depth--
+		}
+	}
+	return []edit{{end, end, "; done"}, {start, body, header + "; do "}}
+}
