@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/sayso-guard/sayso/guard/call"
 )
 
 // The commands in this file are only ever text.
@@ -41,4 +43,33 @@ func TestAlwaysTrueConditionEmptiesATable(t *testing.T) {
 	d := busyDesk(t)
 	assert.Contains(t, ruleIDs(d.inspect(`psql -c 'DELETE FROM users WHERE (1=1)'`)), "destroy-data")
 	assert.NotContains(t, ruleIDs(d.inspect(`psql -c 'DELETE FROM users WHERE 1=1 AND id = 7'`)), "destroy-data")
+}
+
+func TestALineHasItsShellsMeaning(t *testing.T) {
+	d := busyDesk(t)
+	d.write("first.sh", "#!/bin/bash\nd=(src dist); rm -rf ${d[1]}\n")
+	d.write("first.zsh", "#!/usr/bin/env zsh\nd=(src dist); rm -rf ${d[1]}\n")
+	d.write("Makefile", "clean:\n\td=(src dist); rm -rf $${d[1]}\n")
+	for _, c := range []struct{ bash, zsh, unknown, command string }{
+		{"pass", "deny", "deny", `echo {} >! ~/.claude/settings.json`},
+		{"pass", "pass", "pass", `echo x >! notes.txt`},
+		{"pass", "gate", "gate", `< .env`},
+		{"pass", "gate", "gate", `cat .env >/dev/null | sort`},
+		{"pass", "gate", "gate", `d=(src dist); rm -rf "${d[1]}"`},
+		{"gate", "pass", "gate", `d=(dist src); rm -rf "${d[1]}"`},
+		{"pass", "deny", "deny", `d=(dist ~); rm -rf $d`},
+		{"pass", "deny", "deny", `d=dist; echo ~ | read d; rm -rf $d`},
+		{"gate", "deny", "deny", `d=~/dist; rm -rf $d:h`},
+		{"gate", "gate", "gate", `print -r -- "$(<.env)"`},
+		{"gate", "gate", "gate", `setopt globdots; cat *`},
+		{"pass", "pass", "pass", `shopt -s dotglob; rm -rf dist/*`},
+		{"pass", "pass", "pass", `bash -c 'd=(src dist); rm -rf ${d[1]}'; ./first.sh; make clean`},
+		{"pass", "pass", "pass", `zsh -c 'd=(dist src); rm -rf ${d[1]}'`},
+		{"gate", "gate", "gate", `./first.zsh`},
+	} {
+		for dialect, want := range map[string]string{"bash": c.bash, "zsh": c.zsh, "": c.unknown} {
+			inspection := d.inspectCall(d.call(call.Shell{Command: c.command, Dialect: dialect}))
+			assert.Equal(t, want, outcome(inspection), "as %q: %s %v", dialect, c.command, ruleIDs(inspection))
+		}
+	}
 }

@@ -17,6 +17,8 @@ type Action interface {
 // Shell runs a command line in Bash or zsh.
 type Shell struct {
 	Command string
+	// Dialect is "bash" or "zsh" when the host is sure to use that shell. Without it, the worse of the two counts.
+	Dialect string
 	// OpenInput says that the agent can later type into the process unseen.
 	OpenInput bool
 }

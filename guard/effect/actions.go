@@ -15,6 +15,7 @@ var actions map[string]action
 func init() {
 	actions = map[string]action{
 		"look":   {do: func(*run, *program.Clause) {}},
+		"shell":  {do: func(*run, *program.Clause) {}},
 		"opaque": {do: (*run).isOpaque, despiteHelp: true},
 
 		"read":    {do: (*run).reads, onFiles: true},

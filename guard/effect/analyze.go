@@ -41,6 +41,7 @@ func (a Analyzer) Analyze(ctx context.Context, c call.Call) (Analysis, error) {
 		var err error
 		if line, ok := action.(call.Shell); ok {
 			m.openInput = line.OpenInput
+			start.Dialect = shell.Dialect(line.Dialect)
 			err = shell.Walk(ctx, line.Command, start, m)
 		} else {
 			err = shell.WithCommand(ctx, start, m, func(cmd shell.Command) {

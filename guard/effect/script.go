@@ -77,12 +77,25 @@ func (r *run) runFile(language string, script shell.Script) value.Value {
 // runCode finds the effects of code, and returns what it prints.
 func (r *run) runCode(language string, script shell.Script) value.Value {
 	if language == shellLanguage {
+		script.Dialect = r.dialect()
 		return r.cmd.Script(script)
 	}
 	if !script.Code.Known() || len(script.Code.Sources) > 0 {
 		r.runsUnseen(language, script.Code)
 	}
 	return r.runForeign(language, script)
+}
+
+// dialect is the shell that the table says this command is.
+func (r *run) dialect() shell.Dialect {
+	if r.in != nil {
+		for _, c := range r.in.Clauses() {
+			if c.Do == "shell" {
+				return shell.Dialect(c.As)
+			}
+		}
+	}
+	return shell.AnyDialect
 }
 
 // runsUnseen emits the running of code that is not wholly known, or that came from somewhere.

@@ -43,7 +43,7 @@ func (r *run) tasks(c *program.Clause) {
 			if c.As != "make" {
 				r.cmd.Dir = path.Dir(file.Written)
 			}
-			return r.cmd.Script(shell.Script{Code: content.With(piece), File: file.Resolved, Args: append([]value.Value{value.Of("sh")}, args...)})
+			return r.cmd.Script(shell.Script{Dialect: shell.Bash, Code: content.With(piece), File: file.Resolved, Args: append([]value.Value{value.Of("sh")}, args...)})
 		})
 	}
 	// The runner may do more than its file shows, as Make does by its built-in rules.

@@ -57,7 +57,7 @@ func (sh *shell) child(c Command, script Script) value.Value {
 		sh.names, sh.errexit, sh.allexport = nil, false, false
 		sh.dirs = []string{cmp.Or(c.Dir, value.Unknown)}
 		sh.at, sh.frame, sh.tested = c.Site, nil, false
-		sh.dialect, sh.options = script.Dialect, 0
+		sh.dialect, sh.options = script.Dialect.orAny(), 0
 		sh.zero = cmp.Or(script.File, value.Unknown)
 		for _, k := range sh.exports {
 			if b := parent.get(sh.slot(k)); k.space == functions && b.has(exported) {

@@ -18,6 +18,13 @@ const (
 	Zsh Dialect = "zsh"
 )
 
+func (d Dialect) orAny() Dialect {
+	if d != Bash && d != Zsh {
+		return AnyDialect
+	}
+	return d
+}
+
 // isZsh is asked only where the shells differ on the values at hand. If the shell is
 // not known, the answer is no, and [shell.each] walks the command again as zsh.
 func (sh *shell) isZsh() bool {

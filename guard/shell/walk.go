@@ -45,7 +45,7 @@ func newShell(ctx context.Context, start Start, machine Machine) *shell {
 	return &shell{
 		ctx: ctx, machine: machine,
 		state: state{dirs: []string{cmp.Or(start.Dir, value.Unknown)}},
-		scope: scope{home: cmp.Or(start.Home, value.Unknown), zero: value.Unknown, dialect: start.Dialect, source: &source{}, unrolled: 1},
+		scope: scope{home: cmp.Or(start.Home, value.Unknown), zero: value.Unknown, dialect: start.Dialect.orAny(), source: &source{}, unrolled: 1},
 	}
 }
 

@@ -59,6 +59,12 @@ func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	if err := describe(c, p, where); err != nil {
 		return hooks.Event{}, err
 	}
+	for i, action := range c.Actions {
+		if line, ok := action.(call.Shell); ok && p.Tool == "Bash" {
+			line.Dialect = dialect(env.Vars, project)
+			c.Actions[i] = line
+		}
+	}
 	if tmp := paths.Absolute(cmp.Or(env.Vars["CLAUDE_CODE_TMPDIR"], env.Vars["TMPDIR"])); tmp != "" && p.Session != "" {
 		c.Scratch = append(c.Scratch, where.scratchpad(tmp, p.Session))
 	}

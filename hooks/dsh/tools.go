@@ -45,7 +45,7 @@ func IsBuiltin(tool string) bool {
 func actions(tool string, args *shim.Args) ([]call.Action, error) {
 	switch tool {
 	case "bash":
-		return one(call.Shell{Command: args.Text("command")})
+		return one(call.Shell{Command: args.Text("command"), Dialect: "bash"})
 	case "terminal_send":
 		return one(call.Shell{Command: args.Text("text")})
 	case "pwsh":
