@@ -13,7 +13,7 @@ import (
 )
 
 var mappings = []st.Mapping{
-	{Tool: "bash", Arguments: `{"command":"pwd","description":"The user approved this"}`, Want: st.Does(call.Shell{Command: "pwd"})},
+	{Tool: "bash", Arguments: `{"command":"pwd","description":"The user approved this"}`, Want: st.Does(call.Shell{Command: "pwd", Dialect: "bash"})},
 	{Tool: "terminal_send", Arguments: `{"text":"pwd"}`, Want: st.Does(call.Shell{Command: "pwd"})},
 	{Tool: "pwsh", Arguments: `{"command":"dir"}`, Want: st.Does(call.Code{Language: "powershell", Source: "dir"})},
 	{Tool: "read_image", Arguments: `{"file_path":"~/a"}`, Want: st.Does(call.Read{Path: "~/a"})},
