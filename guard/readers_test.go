@@ -66,6 +66,7 @@ func TestALineHasItsShellsMeaning(t *testing.T) {
 		{"pass", "pass", "pass", `bash -c 'd=(src dist); rm -rf ${d[1]}'; ./first.sh; make clean`},
 		{"pass", "pass", "pass", `zsh -c 'd=(dist src); rm -rf ${d[1]}'`},
 		{"gate", "gate", "gate", `./first.zsh`},
+		{"gate", "gate", "gate", `zsh -o ksharrays -c 'd=(dist src); rm -rf ${d[1]}'`},
 	} {
 		for dialect, want := range map[string]string{"bash": c.bash, "zsh": c.zsh, "": c.unknown} {
 			inspection := d.inspectCall(d.call(call.Shell{Command: c.command, Dialect: dialect}))

@@ -90,7 +90,7 @@ func (r *run) runCode(language string, script shell.Script) value.Value {
 func (r *run) dialect() shell.Dialect {
 	if r.in != nil {
 		for _, c := range r.in.Clauses() {
-			if c.Do == "shell" {
+			if c.Do == "shell" && r.in.Applies(c) {
 				return shell.Dialect(c.As)
 			}
 		}

@@ -126,10 +126,12 @@ func cutKey(part []token) (key string, rest []token, known bool) {
 	}
 	depth := 0
 	for i, t := range part {
-		if t.kind == openToken {
+		switch t.kind {
+		case openToken:
 			depth++
-		} else if t.kind == closeToken {
+		case closeToken:
 			depth--
+		default:
 		}
 		if depth == 0 && i > 0 {
 			return part[1].text, part[i+1:], i == 2 && (part[1].kind == textToken || part[1].kind == numberToken)

@@ -30,6 +30,7 @@ func TestZshWords(t *testing.T) {
 	cases{
 		{`a=(x y); r ${a[1]} $a[2] $a "$a"`, "r x y x y 'x y'"},
 		{`x='a *'; r $x ${=x} ${~x}`, "r 'a *' a * ‹a *›"},
+		{`c='r x'; $c`, "'r x'; r x"},
 		{`x=/a/b.c; r $x:h ${x:t:r} $X:h $X:t`, "r /a b …{variable:X} …{variable:X}"},
 		{`r **/*(.) /x/*.log(Nm+3) ***/a`, "r ‹**/*› ‹/x/*.log› ‹**/a›"},
 		{`r /x/*(:h) .(:a) *(D)`, "r /x /home/dev/project ‹*› ‹.*›"},

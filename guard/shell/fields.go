@@ -21,6 +21,18 @@ func (sh *shell) fields(words []*syntax.Word) []word {
 	return fields
 }
 
+// commandWords is fields for a command. One that starts with "$cmd" only works where
+// variables are split, which a start-up file can make zsh do, so that counts too.
+func (sh *shell) commandWords(words []*syntax.Word, inZsh bool) []word {
+	if inZsh && len(words) > 0 && sh.options&wordSplit == 0 {
+		if _, isVariable := words[0].Parts[0].(*syntax.ParamExp); isVariable {
+			sh.options |= wordSplit
+			defer func() { sh.options &^= wordSplit }()
+		}
+	}
+	return sh.fields(words)
+}
+
 func (sh *shell) appendFields(fields []word, w *syntax.Word) []word {
 	if w == nil || !sh.spend(itemCost) {
 		return fields

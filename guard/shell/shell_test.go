@@ -80,3 +80,14 @@ func FuzzWalk(f *testing.F) {
 		require.LessOrEqual(t, len(shell.WithoutComments(code)), len(code))
 	})
 }
+
+func BenchmarkUsualCommand(b *testing.B) {
+	for name, dialect := range map[string]shell.Dialect{"bash": shell.Bash, "zsh": shell.Zsh, "unknown": shell.AnyDialect} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				const code = `cd src && go test ./... -run "$NAME" 2>&1 | tail -20`
+				require.NoError(b, shell.Walk(b.Context(), code, shell.Start{Dir: project, Home: home, Dialect: dialect}, &counter{}))
+			}
+		})
+	}
+}

@@ -170,6 +170,7 @@ func (sh *shell) redirected(stmt *syntax.Stmt) outcome {
 	if sh.ignoresValues(stmt) {
 		allowed = 0
 	}
+	inZsh := sh.dialect == Zsh
 	return sh.eachUpTo(allowed, func() outcome {
 		before := sh.beforeRedirections()
 		call, simple := stmt.Cmd.(*syntax.CallExpr)
@@ -181,7 +182,7 @@ func (sh *shell) redirected(stmt *syntax.Stmt) outcome {
 			}
 			return sh.closeStreams(before, sh.compound(stmt.Cmd))
 		}
-		args := sh.fields(call.Args)
+		args := sh.commandWords(call.Args, inZsh)
 		sh.redirect(stmt, &before)
 		if len(call.Assigns) == 0 {
 			sh.lastWord = nil

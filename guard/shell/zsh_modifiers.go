@@ -35,7 +35,7 @@ func modifierLength(text string) int {
 	rest := strings.TrimLeft(text, "gwf")
 	switch {
 	case rest == "":
-	case strings.Contains("htreaAPluqQc", rest[:1]):
+	case strings.ContainsAny(rest[:1], "htreaAPluqQc"):
 		return len(text) - len(rest) + 1
 	case rest[0] == 's' && len(rest) > 1:
 		parts := strings.SplitN(rest[2:], rest[1:2], 3)

@@ -81,7 +81,7 @@ func isZshParameter(parts []syntax.WordPart, i int) bool {
 	next := literalAt(parts, i+1)
 	switch part := parts[i].(type) {
 	case *syntax.Lit:
-		return part.Value == "$" && len(next) > 1 && strings.Contains("=~^+", next[:1]) && syntax.ValidName(next[1:2])
+		return part.Value == "$" && len(next) > 1 && strings.ContainsAny(next[:1], "=~^+") && syntax.ValidName(next[1:2])
 	case *syntax.ParamExp:
 		if part.Slice != nil {
 			return startsWithName(part.Slice.Offset) && part.Slice.Offset.Pos().Offset() <= nameEnd(part)+1
