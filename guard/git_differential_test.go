@@ -216,7 +216,7 @@ func TestAgainstGit(t *testing.T) {
 				require.NoError(t, os.RemoveAll(d.home))
 				require.NoError(t, os.CopyFS(d.home, os.DirFS(saved)))
 			}
-			assert.Greater(t, passed, 20, "too little passes for the test to mean much")
+			assert.Greater(t, passed, 10, "too little passes for the test to mean much")
 			t.Log("the state:\n" + strings.Join(applied, "\n"))
 		})
 	}

@@ -38,3 +38,11 @@ test_routine_command_waits_for_facts if {
 test_routine_command_with_a_loss if {
 	discard.finding == {"discard-ref"} with input as {"traits": {"routine": true, "branch": true}, "facts": {"loss": "1 commit"}}
 }
+
+test_another_machines_hook_entry if {
+	not "discard-guard" in discard.finding with input as {"where": "remote", "path": {"is": {"registry": true}}}
+}
+
+test_pattern_names_no_branch if {
+	discard.finding == {"discard-work"} with input as {"traits": {"ambiguous": true}, "name": "file?", "path": {"pattern": true}}
+}

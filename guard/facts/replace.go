@@ -78,7 +78,7 @@ func (c checkout) replaced(ctx context.Context, e effect.Effect, commit, pathspe
 
 // incoming returns the id of each file that the second commit has added (A) or modified (M).
 func (c checkout) incoming(ctx context.Context, kinds, pathspec string, commits ...string) (map[string]string, error) {
-	fields, err := c.Names(ctx, slices.Concat([]string{"diff-tree", "-r", "-z", "--no-renames", "--diff-filter=" + kinds}, commits, []string{"--", pathspec})...)
+	fields, err := c.WithoutIndex().Names(ctx, slices.Concat([]string{"diff-tree", "-r", "-z", "--no-renames", "--diff-filter=" + kinds}, commits, []string{"--", pathspec})...)
 	blobs := map[string]string{}
 	for i := 0; i+1 < len(fields); i += 2 { // ":MODE MODE ID ID KIND", then the name
 		if entry := strings.Fields(fields[i]); len(entry) == 5 && entry[1] != git.Submodule {

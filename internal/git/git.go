@@ -42,6 +42,12 @@ func (r Repository) Names(ctx context.Context, args ...string) ([]string, error)
 	return strings.FieldsFunc(listed, func(c rune) bool { return c == 0 }), err
 }
 
+// WithoutIndex spares a command that only compares commits the reading of a large index.
+func (r Repository) WithoutIndex() Repository {
+	r.overrides = append(slices.Clip(r.overrides), "GIT_INDEX_FILE=")
+	return r
+}
+
 func (r Repository) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{
 		"--no-optional-locks", "--no-pager", "-C", r.Dir,
