@@ -1,5 +1,5 @@
 // Command speed measures the table in docs/speed.md. It needs Linux, and npm for
-// the rows that involve Node. Commands are only ever sent as text.
+// the rows that involve Node, and cargo for doover. Commands are only ever sent as text.
 //
 //	go run ./e2e/speed [-commands FILE.jsonl] [-runs N] [-only PART]
 package main
@@ -38,12 +38,13 @@ var parts = []struct {
 	{"crowd", (*bench).crowd},
 	{"memory", (*bench).memory},
 	{"shim", (*bench).shim},
+	{"undo", (*bench).undo},
 }
 
 func main() {
 	file := flag.String("commands", "", `a JSONL file of {"command": …} to use; those that do not pass are left out`)
 	runs := flag.Int("runs", 3000, "how many calls to time")
-	only := flag.String("only", "", "measure one part: processes, engine, jev, large, crowd, memory or shim")
+	only := flag.String("only", "", "measure one part: processes, engine, jev, large, crowd, memory, shim or undo")
 	flag.Parse()
 	if err := run(*file, max(*runs, 10), *only); err != nil {
 		fmt.Fprintln(os.Stderr, "speed:", err)

@@ -1,0 +1,239 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/sayso-guard/sayso/e2e/rig"
+	"github.com/sayso-guard/sayso/internal/paths"
+)
+
+const dooverVersion = "0.2.3"
+
+// hooks starts one guard's hook for before a call, or for after it.
+type hooks func(after bool) *exec.Cmd
+
+// undoBench times all the hooks of a call. Between them it changes its own files, as the call would have.
+type undoBench struct {
+	*bench
+	calls  int
+	doover hooks // nil when it could not be installed
+}
+
+func (b *bench) undo() error {
+	u := &undoBench{bench: b}
+	program, err := exec.LookPath("doover")
+	if err != nil {
+		program = filepath.Join(b.root, "bin", "doover")
+		err = exec.Command("cargo", "install", "doover", "--locked", "--version", dooverVersion, "--root", b.root).Run()
+	}
+	if err != nil {
+		note("doover", "not measured: cargo install: "+err.Error())
+	} else {
+		u.doover = func(after bool) *exec.Cmd {
+			process := exec.Command(program, "hook", map[bool]string{false: "pre", true: "post"}[after])
+			process.Dir, process.Env = b.Project, []string{"HOME=" + b.Home}
+			return process
+		}
+	}
+	return errors.Join(u.level0(), u.smallFile(), u.tree(), u.opaque())
+}
+
+func (u *undoBench) through(way rig.Way) hooks {
+	return func(bool) *exec.Cmd { return u.Command(way, host) }
+}
+
+// call adds the time of each hook to its samples.
+func (u *undoBench) call(guard hooks, dir, command string, act func() error, before, after *samples) error {
+	u.calls++
+	payload := map[string]any{
+		"hook_event_name": "PreToolUse", "session_id": "undo", "cwd": dir, "transcript_path": filepath.Join(u.Home, "transcript.jsonl"),
+		"tool_name": "Bash", "tool_input": map[string]any{"command": command}, "tool_use_id": fmt.Sprint("call-", u.calls),
+	}
+	first, _ := json.Marshal(payload) // plain data always encodes
+	payload["hook_event_name"], payload["duration_ms"] = "PostToolUse", 5
+	payload["tool_response"] = map[string]any{"stdout": strings.Repeat("src/cart.ts: ok\n", 20), "stderr": "", "interrupted": false}
+	second, _ := json.Marshal(payload)
+	_, err := before.time(guard(false), first)
+	if err = errors.Join(err, act()); err == nil {
+		_, err = after.time(guard(true), second)
+	}
+	return err
+}
+
+func (u *undoBench) whole(guard hooks, dir, command string, act func() error, into *samples) error {
+	if guard == nil {
+		return act()
+	}
+	var both samples
+	err := u.call(guard, dir, command, act, &both, &both)
+	if err == nil {
+		*into = append(*into, both[0]+both[1])
+	}
+	return err
+}
+
+func nothing() error { return nil }
+
+func (u *undoBench) level0() error {
+	var empty, before, after samples
+	for range u.runs / 3 {
+		if err := errors.Join(
+			u.call(u.through(rig.Way{"empty"}), u.Project, "", nothing, &empty, &empty),
+			u.call(u.through(rig.Resident), u.Project, "grep -rn total src | head", nothing, &before, &after),
+		); err != nil {
+			return err
+		}
+	}
+	first, second := before.median()/empty.median(), after.median()/empty.median()
+	row("level 0, the hook before and the hook after", fmt.Sprintf("%.2f× and %.2f×", first, second), "≤ 1.6× each", max(first, second) <= 1.6)
+	return nil
+}
+
+func lead(what string, ours, theirs samples, least float64) {
+	if len(theirs) > 0 {
+		times := theirs.median() / ours.median()
+		row(what, fmt.Sprintf("%.1f ms, %.1f× ours", theirs.median(), times), fmt.Sprintf("≥ %v×", least), times >= least)
+	}
+}
+
+func (u *undoBench) smallFile() error {
+	var empty, ours, theirs samples
+	file := filepath.Join(u.Project, "draft.md")
+	write := func() error { return rig.Write(file, strings.Repeat(fmt.Sprintln("line", u.calls), 200)) }
+	remove := func() error { return os.Remove(file) }
+	for range u.runs / 10 {
+		if err := errors.Join(
+			u.call(u.through(rig.Way{"empty"}), u.Project, "", nothing, &empty, &empty),
+			write(), u.whole(u.through(rig.Resident), u.Project, "rm draft.md", remove, &ours),
+			write(), u.whole(u.doover, u.Project, "rm draft.md", remove, &theirs),
+		); err != nil {
+			return err
+		}
+	}
+	ratio := ours.median() / empty.median()
+	row("`rm` of one small file, both hooks", fmt.Sprintf("%.1f ms, %.2f×", ours.median(), ratio), "≤ 4.5×", ratio <= 4.5)
+	lead("the same in doover "+dooverVersion, ours, theirs, 2)
+	return nil
+}
+
+// fill makes files that all differ, a hundred to a folder.
+func fill(dir string, count, seed int) (err error) {
+	for n := 0; n < count && err == nil; n++ {
+		err = rig.Write(numbered(dir, n), strings.Repeat(fmt.Sprintf("export const value%d = %d;\n", n, seed), 30))
+	}
+	return err
+}
+
+func numbered(dir string, n int) string {
+	return filepath.Join(dir, fmt.Sprint("part", n/5000), fmt.Sprint("module", n/100), fmt.Sprint(n, ".ts"))
+}
+
+func (u *undoBench) tree() error {
+	var ours, theirs samples
+	dir := filepath.Join(u.Project, "drafts")
+	remove := func() error { return os.RemoveAll(dir) }
+	for range 5 {
+		if err := errors.Join(
+			fill(dir, 10_000, u.calls), u.whole(u.through(rig.Resident), u.Project, "rm -rf drafts", remove, &ours),
+			fill(dir, 10_000, u.calls), u.whole(u.doover, u.Project, "rm -rf drafts", remove, &theirs),
+		); err != nil {
+			return err
+		}
+	}
+	note("`rm -rf` of 10,000 untracked files, both hooks", fmt.Sprintf("%.0f ms", ours.median()))
+	lead("the same in doover", ours, theirs, 2)
+	return nil
+}
+
+func (u *undoBench) git(dir string, into *samples, steps ...string) error {
+	var times samples
+	for _, step := range steps {
+		process := exec.Command("git", strings.Fields("-c user.name=test -c user.email=test@example.com -c gc.auto=0 "+step)...)
+		process.Dir, process.Env = dir, []string{"HOME=" + u.Home, "GIT_CONFIG_NOSYSTEM=1"}
+		if _, err := times.time(process, nil); err != nil {
+			return err
+		}
+	}
+	total := 0.0
+	for _, ms := range times {
+		total += ms
+	}
+	*into = append(*into, total)
+	return nil
+}
+
+func (u *undoBench) opaque() error {
+	const files, changed = 100_000, 20
+	dir, shadow := filepath.Join(u.Home, "large"), "--git-dir=../shadow.git --work-tree=. "
+	snapshot := []string{shadow + "add -A", shadow + "write-tree"}
+	if err := fill(dir, files, 0); err != nil {
+		return err
+	}
+	time.Sleep(time.Second) // git compares the content of files that are no older than its index
+	if err := u.git(dir, new(samples), "init -q", "add -A", "commit -qm Start", "init -q --bare ../shadow.git", snapshot[0]); err != nil {
+		return err
+	}
+
+	// The call edits twenty files that were clean, which is the costliest way for twenty to change.
+	next, written := 0, 0
+	edit := func() (err error) {
+		for range changed {
+			next = (next + 4999) % files
+			text := strings.Repeat(fmt.Sprintf("export const edited%d = %d;\n", next, u.calls), 30)
+			written, err = written+len(text), errors.Join(err, rig.Write(numbered(dir, next), text))
+		}
+		return err
+	}
+	var first, watched, unwatched, theirs samples
+	err := u.whole(u.through(rig.Resident), dir, "mytool", edit, &first)
+	for n := 0; n < 30 && err == nil; n++ {
+		way, ours := rig.Resident, &watched
+		if n >= 20 {
+			way, ours = rig.Direct, &unwatched
+		}
+		err = errors.Join(u.whole(u.through(way), dir, "mytool", edit, ours), u.git(dir, &theirs, snapshot...))
+	}
+	if err != nil {
+		return err
+	}
+	note("an opaque call that changes 20 of 100,000 files, the first", fmt.Sprintf("%.0f ms", first.median()))
+	note("after it, watched by the resident, both hooks", fmt.Sprintf("%.1f ms", watched.median()))
+	lead("one snapshot in a shadow repository", watched, theirs, 10)
+	note("the same call with no resident, and so no watcher", fmt.Sprintf("%.0f ms", unwatched.median()))
+	lead("the shadow repository against that", unwatched, theirs, 1)
+
+	growth := func(act func() error) (grown int64, err error) {
+		err = u.whole(u.through(rig.Resident), dir, "mytool", nothing, new(samples))
+		start := u.storeSize()
+		for n := 0; n < 1000 && err == nil; n++ {
+			err = u.whole(u.through(rig.Resident), dir, "mytool", act, new(samples))
+		}
+		return u.storeSize() - start, err
+	}
+	idle, idleErr := growth(nothing)
+	written = 0
+	busy, err := growth(edit)
+	row("the store's growth in 1,000 opaque calls", fmt.Sprintf("%d bytes when they change nothing; %d MB when they write %d MB", idle, busy>>20, written>>20),
+		"only with what changed", idle < 10_000 && busy < 3*int64(written))
+	return errors.Join(idleErr, err)
+}
+
+func (u *undoBench) storeSize() (size int64) {
+	_ = filepath.WalkDir(filepath.Join(paths.State(u.Home), "undo"), func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			if info, err := entry.Info(); err == nil {
+				size += info.Size()
+			}
+		}
+		return nil
+	})
+	return size
+}
