@@ -60,7 +60,7 @@ func (p *Plan) keepPresent(ctx context.Context, force bool) (steps []*Step) {
 		}
 		var now State
 		if name := string(step.Path); step.IsFile() && step.Now.Type == File && !step.Now.sameContent(step.Wanted) {
-			now = p.writer.keep(ctx, name, lstat(name), State{})
+			now = p.writer.keep(ctx, name, lstat(name))
 		} else {
 			now, step.Problem = present(step.Item)
 		}
@@ -166,7 +166,7 @@ func (p *Plan) draft(ctx context.Context, step *Step) error {
 	if wanted.Type == Link {
 		return os.Symlink(string(wanted.Text), draft)
 	}
-	if err := copyFile(ctx, p.writer.path(objectsDir, wanted.ID), draft); err != nil {
+	if err := p.writer.copyKept(ctx, wanted, draft); err != nil {
 		return err
 	}
 	// After a power cut, the name must not lead to content that never reached the disk.

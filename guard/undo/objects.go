@@ -1,16 +1,17 @@
 package undo
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha1"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"hash"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"github.com/sayso-guard/sayso/internal/textfile"
@@ -84,6 +85,9 @@ type writer struct {
 	added    int64
 	refused  int64 // the bytes for which there was no room
 	broken   bool  // the store cannot be written at all
+
+	loose int // how many small objects it has written
+	pack  pack
 }
 
 // identify fills in the id of a file's content, and keeps nothing.
@@ -98,13 +102,14 @@ func identify(ctx context.Context, name string, s State) State {
 }
 
 // keep fills in the id of a file's content, and copies that to the store
-// unless it is the same as committed, the file in the last commit.
-func (w *writer) keep(ctx context.Context, name string, s, committed State) State {
+// unless it is the same as one of held, which a commit or the store has.
+func (w *writer) keep(ctx context.Context, name string, s State, held ...State) State {
 	if s.Type != File {
 		return s
 	}
-	s.ID, s.Commit, s.NotKept = "", "", ""
-	if s.Size > w.maxSize() && committed.ID == "" {
+	s.ID, s.Commit, s.Pack, s.Offset, s.NotKept = "", "", "", 0, ""
+	held = slices.DeleteFunc(held, func(h State) bool { return h.ID == "" || h.NotKept != "" })
+	if s.Size > w.maxSize() && len(held) == 0 {
 		s.NotKept = tooLarge
 		return s
 	}
@@ -119,8 +124,10 @@ func (w *writer) keep(ctx context.Context, name string, s, committed State) Stat
 		s.NotKept = unreadable
 	default:
 		s.ID, s.Size = id, size
-		if id == committed.ID {
-			s.Commit = committed.Commit
+		if i := slices.IndexFunc(held, func(h State) bool { return h.ID == id }); i >= 0 {
+			s.Commit, s.Pack, s.Offset = held[i].Commit, held[i].Pack, held[i].Offset
+		} else if w.loose >= maxLoose && size <= smallFile {
+			s.Pack, s.Offset, s.NotKept = w.addToPack(content)
 		} else {
 			s.NotKept = w.put(ctx, name, s, content)
 		}
@@ -142,11 +149,12 @@ func (w *writer) put(ctx context.Context, name string, s State, content []byte) 
 	if s.Size > w.maxSize() {
 		return tooLarge
 	}
-	if !w.reserve(s.Size) {
+	if !w.reserve(onDisk(s.Size)) {
 		return noRoom
 	}
 	var err error
 	if s.Size <= smallFile {
+		w.loose++
 		err = writeNew(object, content)
 	} else {
 		err = w.copyLarge(ctx, name, s, object)
@@ -207,10 +215,43 @@ func verify(ctx context.Context, name, id string) error {
 	return err
 }
 
-// Content returns a small file's kept content.
+// objectOf returns the file in the store that holds the content.
+func (s Store) objectOf(state State) string { return s.path(objectsDir, cmp.Or(state.Pack, state.ID)) }
+
+// Content returns a small file's kept content, and fails unless it is intact.
 func (s Store) Content(state State) ([]byte, error) {
-	if state.Size > smallFile || state.ID == "" {
-		return nil, fmt.Errorf("the content is not at hand: %s", tooLarge)
+	if state.Size > smallFile {
+		return nil, errors.New(tooLarge)
 	}
-	return os.ReadFile(s.path(objectsDir, state.ID))
+	object, _, err := textfile.Open(s.objectOf(state))
+	if err != nil {
+		return nil, err
+	}
+	defer object.Close()
+	content := make([]byte, state.Size)
+	if _, err = object.ReadAt(content, state.Offset); err == nil && idOf(content) != state.ID {
+		err = errDiffers
+	}
+	return content, err
+}
+
+// verifyKept fails unless the store has the content intact.
+func (s Store) verifyKept(ctx context.Context, state State) (err error) {
+	if state.Size > smallFile {
+		return verify(ctx, s.objectOf(state), state.ID)
+	}
+	_, err = s.Content(state)
+	return err
+}
+
+// copyKept writes the content to a new private file.
+func (s Store) copyKept(ctx context.Context, state State, to string) error {
+	if state.Size > smallFile {
+		return copyFile(ctx, s.objectOf(state), to)
+	}
+	content, err := s.Content(state)
+	if err != nil {
+		return err
+	}
+	return writeNew(to, content)
 }

@@ -186,7 +186,7 @@ func (p *Plan) exportCommitted(ctx context.Context) {
 }
 
 func (p *Plan) takeExported(ctx context.Context, step *Step, name string, entry git.Entry, failure error) {
-	exported := p.writer.keep(ctx, name, lstat(name), State{})
+	exported := p.writer.keep(ctx, name, lstat(name))
 	switch wasRead := !step.Wanted.fromGit(); {
 	case wasRead && exported.ID != step.Wanted.ID: // its bytes were the commit's own, whatever the filters make of them now
 		entry.Size = step.Wanted.Size
@@ -270,10 +270,9 @@ func (p *Plan) verify(ctx context.Context) {
 		case step.Wanted.NotKept != "":
 			step.Problem = "it was not kept: " + step.Wanted.NotKept
 		case step.Wanted.Type == File:
-			object := p.writer.path(objectsDir, step.Wanted.ID)
-			if err := verify(ctx, object, step.Wanted.ID); err != nil && ctx.Err() == nil {
+			if err := p.writer.verifyKept(ctx, step.Wanted); err != nil && ctx.Err() == nil {
 				step.Problem = "its copy in the store is missing or damaged"
-				_ = os.Remove(object) // or it would stand for that content the next time too
+				_ = os.Remove(p.writer.path(objectsDir, step.Wanted.ID)) // or it would stand for that content the next time too
 			}
 		}
 	}

@@ -118,7 +118,7 @@ func (s Store) holders() (holders []holder, _ error) {
 
 func (s Store) need(h *holder, state State) {
 	if state.Type == File && state.ID != "" && state.Commit == "" {
-		h.needs = append(h.needs, s.path(objectsDir, state.ID))
+		h.needs = append(h.needs, s.objectOf(state))
 	}
 }
 
@@ -130,7 +130,7 @@ func (s Store) logHolder(pointer, name string, offset int64, isInUse bool) (hold
 	if _, err := journal.Read(file, 0, func(e entry) { l.apply(e); entries++ }); err != nil || entries == 0 {
 		return h, errLogGone
 	}
-	whole := entry{Version: version, Time: h.used, Base: l.base}
+	whole := entry{Version: version, Time: h.used, Base: l.base, Since: l.since, Inode: l.inode}
 	for item, state := range l.known {
 		whole.Changes = append(whole.Changes, Change{Item: item, After: state})
 		s.need(&h, state)

@@ -160,7 +160,7 @@ func (s *scan) noteUnfinishedWork(ctx context.Context) {
 	}
 	for name, state := range found {
 		if before := s.tree.known[Item{Path: name}]; !before.untouched(state) {
-			s.note(Item{Path: name}, before, s.writer.keep(ctx, string(name), state, State{}), !state.Exists())
+			s.note(Item{Path: name}, before, s.writer.keep(ctx, string(name), state), !state.Exists())
 		}
 	}
 }

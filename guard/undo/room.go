@@ -40,7 +40,7 @@ func (w *writer) reserve(size int64) bool {
 	if !w.measured {
 		w.room, w.measured = w.capacity()-w.usage(), true
 	}
-	if size = onDisk(size); size > w.room {
+	if size > w.room {
 		w.refused += size
 		return false
 	}
@@ -48,4 +48,7 @@ func (w *writer) reserve(size int64) bool {
 	return true
 }
 
-func (w *writer) close() { w.count(w.added) }
+func (w *writer) close() {
+	w.pack.close()
+	w.count(w.added)
+}

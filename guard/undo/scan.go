@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sayso-guard/sayso/internal/git"
 )
@@ -15,7 +16,7 @@ import (
 // scan finds how a tree differs from what its log says. Its paths are relative to the tree's root.
 //
 // It starts from the paths that may have changed, which the watcher knows, or
-// else git. It looks at those and into the new folders among them (walk.go),
+// else the files' times (poll.go), or else git. It looks at those and into the new folders among them (walk.go),
 // and compares each with the log, or with the commit where the log is silent.
 type scan struct {
 	writer  *writer
@@ -30,8 +31,9 @@ type scan struct {
 	entry entry
 }
 
-func newScan(w *writer, t *tree) *scan {
+func newScan(w *writer, t *tree, began time.Time) *scan {
 	s := &scan{writer: w, tree: t, root: string(t.Root), folders: realFolders{}, found: map[string]State{}}
+	s.entry = entry{Since: began.UnixNano(), Inode: lstat(s.root).Inode}
 	s.git = git.Repository{Dir: s.root, Home: w.Home}
 	s.old = s.commit(t.base)
 	s.new = s.old
@@ -45,7 +47,7 @@ func (s *scan) run(ctx context.Context, events events) (entry, error) {
 	}
 	changed := events.paths
 	if s.tree.watcher == nil || s.new != s.old && s.old.id == "" {
-		changed, err = s.everythingUncommitted(ctx)
+		changed, err = s.search(ctx)
 	}
 	if err != nil {
 		return entry{}, err
@@ -71,8 +73,8 @@ func (s *scan) run(ctx context.Context, events events) (entry, error) {
 	return s.entry, nil
 }
 
-// everythingUncommitted is for when no watcher knows what has changed. It starts one for next time.
-func (s *scan) everythingUncommitted(ctx context.Context) (map[string]bool, error) {
+// search is for when no watcher knows what has changed. It starts one for next time.
+func (s *scan) search(ctx context.Context) (map[string]bool, error) {
 	s.tree.unwatch()
 	s.tree.nested, s.tree.generated = map[string]bool{}, map[string]bool{}
 	if s.tree.mayWatch {
@@ -80,6 +82,16 @@ func (s *scan) everythingUncommitted(ctx context.Context) (map[string]bool, erro
 			return nil, err
 		}
 	}
+	if s.tree.since != 0 && (s.new.id == "") == (s.old.id == "") && s.tree.inode == s.entry.Inode {
+		if changed, ok, err := s.poll(ctx); ok || err != nil {
+			return changed, err
+		}
+	}
+	return s.everythingUncommitted(ctx)
+}
+
+// everythingUncommitted needs no earlier scan, and no clock.
+func (s *scan) everythingUncommitted(ctx context.Context) (map[string]bool, error) {
 	var names, unchecked []string
 	var err error
 	if s.new.id == "" {
@@ -197,7 +209,7 @@ func (s *scan) compare(ctx context.Context) {
 		if now.Size > largeFile {
 			now.NotKept = tooLarge
 		} else {
-			now = s.writer.keep(ctx, s.root+"/"+name, now, committed)
+			now = s.writer.keep(ctx, s.root+"/"+name, now, committed, s.before(name))
 		}
 		isClean := s.new.has(name) && now.same(committed) && now.NotKept == ""
 		s.note(fileAt(s.root+"/"+name), s.before(name), now, isClean)

@@ -61,6 +61,9 @@ type State struct {
 	ID   string      `json:"id,omitempty"`   // of the content; empty when it was not read
 	Text Name        `json:"text,omitempty"` // a link's target, a ref's value, an entry of the index
 
+	// Pack names the object that holds the content at Offset, when it has none of its own.
+	Pack   string `json:"pack,omitempty"`
+	Offset int64  `json:"offset,omitempty"`
 	// Commit names the repository whose commit holds the content, when the store does not.
 	Commit Name `json:"commit,omitempty"`
 	// NotKept says why neither holds it.

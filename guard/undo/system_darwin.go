@@ -23,3 +23,8 @@ func diskSpace(dir string) (free, total int64, err error) {
 	err = unix.Statfs(dir, &stat)
 	return int64(stat.Bavail) * int64(stat.Bsize), int64(stat.Blocks) * int64(stat.Bsize), err
 }
+
+func isLocal(folder string) bool {
+	var stat unix.Statfs_t
+	return unix.Statfs(folder, &stat) == nil && unix.ByteSliceToString(stat.Fstypename[:]) == "apfs"
+}

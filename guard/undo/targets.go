@@ -110,7 +110,7 @@ func (w *writer) keepTarget(ctx context.Context, t Target, kept files, folders r
 		case len(found) > worthAskingGit || state.Size > smallFile:
 			state = w.keep(ctx, string(name), state, committed()[name])
 		default:
-			if state = w.keep(ctx, string(name), state, State{}); state.NotKept != "" {
+			if state = w.keep(ctx, string(name), state); state.NotKept != "" {
 				state = w.keep(ctx, string(name), state, committed()[name])
 			}
 		}

@@ -13,7 +13,9 @@ import (
 type entry struct {
 	Version int       `json:"v"`
 	Time    time.Time `json:"time"`
-	Base    string    `json:"base,omitempty"` // the commit that holds every item which the log does not name
+	Base    string    `json:"base,omitempty"`  // the commit that holds every item which the log does not name
+	Since   int64     `json:"since,omitempty"` // every change from before this time is in the log
+	Inode   uint64    `json:"inode,omitempty"` // of the root, since the files of one that is moved into its place keep their times
 	Changes []Change  `json:"changes,omitempty"`
 	Clean   []Item    `json:"clean,omitempty"` // as Base has them
 }
@@ -30,11 +32,13 @@ type position struct {
 type treeLog struct {
 	position
 	base  string
+	since int64
+	inode uint64
 	known map[Item]State // what differs from base, and every ref
 }
 
 func (l *treeLog) apply(e entry) {
-	l.base = e.Base
+	l.base, l.since, l.inode = e.Base, e.Since, e.Inode
 	for _, c := range e.Changes {
 		l.known[c.Item] = c.After
 	}

@@ -109,7 +109,9 @@ func TestAPromptNeverPromisesToUndoARemoteEffect(t *testing.T) {
 func TestAFolderThatIsNoRepository(t *testing.T) {
 	eachWay(t, func(t *testing.T, b *bench) {
 		b.sh("mkdir -p lib/empty node_modules/big; echo mine > lib/a.py; echo plan > plan.md; head -c 3000000 /dev/urandom > node_modules/big/blob")
-		b.takesBack("opaque", func() guard.Verdict { return b.callAs(opaque, "rm -r lib; echo x > plan.md; mkdir new; echo y > new/y") })
+		b.takesBack("opaque", func() guard.Verdict {
+			return b.callAs(opaque, "rm -r lib; echo x > plan.md; mkdir new; echo y > new/y")
+		})
 		assert.Less(t, b.storeSize(), int64(100_000), "what is generated is not kept")
 	})
 }
@@ -118,7 +120,9 @@ func TestARepositoryWithinTheWorkspace(t *testing.T) {
 	eachWay(t, func(_ *testing.T, b *bench) {
 		b.withWork().sh(`git init -q inner; cd inner; echo one > f; git add f; git commit -qm one; echo two > f; cd ..
 			git -c protocol.file.allow=always submodule add -q ./inner module; echo three > module/f`)
-		b.takesBack("opaque", func() guard.Verdict { return b.callAs(opaque, "git -C inner checkout -q .; git -C module checkout -q .") })
+		b.takesBack("opaque", func() guard.Verdict {
+			return b.callAs(opaque, "git -C inner checkout -q .; git -C module checkout -q .")
+		})
 	})
 }
 
@@ -259,6 +263,34 @@ func TestACallThatGoesOnInTheBackground(t *testing.T) {
 			defer b.sh("rm draft.md")
 			return b.callAs(call.Shell{Command: "nohup mytool > /dev/null 2>&1 &"}, "true")
 		})
+	})
+}
+
+func TestManySmallFiles(t *testing.T) {
+	eachWay(t, func(t *testing.T, b *bench) {
+		b.withWork().sh("for i in $(seq 150); do echo $i > notes/$i; echo clean $i > docs/$i; done; : > notes/zero; git add docs; git commit -qm docs")
+		b.takesBack("named", func() guard.Verdict { return b.call("rm -r notes docs") })
+		b.takesBack("opaque", func() guard.Verdict { return b.callAs(opaque, "rm -r notes; mv docs papers") })
+		assert.Equal(t, "150\n", b.sh("cat notes/150"))
+	})
+}
+
+// Times are all that a process without a watcher goes by, so here they are old.
+func TestChangesThatLeaveOldTimesOnFiles(t *testing.T) {
+	eachWay(t, func(_ *testing.T, b *bench) {
+		b.withWork().sh("mkdir -p docs/deep; echo deep > docs/deep/a; git add docs; git commit -qm deep")
+		for _, command := range []string{
+			"cp -p docs/clean.md was; echo CLEAN > docs/clean.md; touch -r was docs/clean.md; rm was",
+			"mv docs was; mkdir docs; mv notes papers",
+			"mv src/a.c was; mv docs/clean.md src/a.c",
+			"rm docs/deep/a",
+			"rmdir notes/empty; mkdir src/empty",
+		} {
+			time.Sleep(50 * time.Millisecond)
+			b.callAs(opaque, "echo $RANDOM >> stamp")
+			time.Sleep(50 * time.Millisecond)
+			b.takesBack(command, func() guard.Verdict { return b.callAs(opaque, command) })
+		}
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -26,12 +25,6 @@ type watcher struct {
 	inode   uint64
 }
 
-// localSystems are the file systems on which every change passes through this kernel.
-var localSystems = []int64{
-	unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.TMPFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC,
-	unix.F2FS_SUPER_MAGIC, unix.BCACHEFS_SUPER_MAGIC, 0x2fc12fc1, // ZFS
-}
-
 // The user's editors and dev servers need watches too, so this process takes a quarter at most.
 var (
 	watches    atomic.Int64
@@ -41,11 +34,6 @@ var (
 		return limit / 4
 	})
 )
-
-func isLocal(folder string) bool {
-	var stat unix.Statfs_t
-	return unix.Statfs(folder, &stat) == nil && slices.Contains(localSystems, int64(stat.Type)) //nolint:unconvert // it is narrower on some processors
-}
 
 // newWatcher returns nil when the folder cannot be watched.
 func newWatcher(root string) *watcher {

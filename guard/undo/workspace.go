@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -121,6 +122,7 @@ func (w *writer) scanLocked(ctx context.Context, t *tree) (err error) {
 			t.repository = repositoryState{}
 		}
 	}()
+	began := time.Now()
 	var events events
 	if t.watcher != nil {
 		events = t.watcher.drain()
@@ -147,8 +149,8 @@ func (w *writer) scanLocked(ctx context.Context, t *tree) (err error) {
 		t.unwatch()
 		t.repository = repositoryState{}
 	}
-	e, err := newScan(w, t).run(ctx, events)
-	if err == nil && (t.Log == "" || e.Base != t.base || len(e.Changes)+len(e.Clean) > 0) {
+	e, err := newScan(w, t, began).run(ctx, events)
+	if err == nil && (t.Log == "" || e.Base != t.base || e.Inode != t.inode || len(e.Changes)+len(e.Clean) > 0) {
 		err = w.extend(&t.treeLog, e)
 	}
 	t.gap = Gap{}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -56,6 +57,18 @@ func (r Repository) Lookup(ctx context.Context, commit string, paths []string) (
 		entries = append(entries, Entry{Path: path, Mode: facts[:len(Tree)], Object: facts[strings.LastIndexByte(facts, ' ')+1:]})
 	}
 	return entries, all, err
+}
+
+// Children lists the paths that a commit holds directly in the folders, and perhaps others.
+func (r Repository) Children(ctx context.Context, commit string, folders []string) ([]string, error) {
+	args := []string{"--literal-pathspecs", "ls-tree", "-z", "-t", "--name-only", commit, "--"}
+	if len(strings.Join(folders, "/ ")) > maxPathArguments {
+		return r.fields(ctx, nil, slices.Insert(args, 2, "-r")...)
+	}
+	for _, folder := range folders {
+		args = append(args, folder+"/")
+	}
+	return r.fields(ctx, nil, args...)
 }
 
 // Differences lists the files in which two commits differ.
