@@ -66,7 +66,7 @@ func (m *machine) act(cmd shell.Command, tool string, action call.Action) value.
 	case call.Read:
 		return r.readFile(value.Of(a.Path))
 	case call.Search:
-		return passed(r.readFile(searched(a)), "match", a.Pattern)
+		return r.readFile(searched(a)).Through("match", a.Pattern)
 	case call.Write:
 		r.writeFile(value.Of(a.Path), value.Of(a.Content), nil)
 	case call.Edit:

@@ -20,28 +20,14 @@ func (r *run) same() value.Value {
 
 // derived is something that the command made from its input.
 func (r *run) derived() value.Value {
-	return passed(value.From(value.Sources(r.input...)...), "program", r.name)
-}
-
-// maxSteps keeps the record of a very long pipeline from growing with its square.
-const maxSteps = 16
-
-// passed notes on v's sources that it went through one more step.
-func passed(v value.Value, step ...string) value.Value {
-	v.Sources = slices.Clone(v.Sources)
-	for i := range v.Sources {
-		if through := v.Sources[i].Through; len(through) < maxSteps {
-			v.Sources[i].Through = append(slices.Clip(through), step)
-		}
-	}
-	return v
+	return value.From(value.Sources(r.input...)...).Through("program", r.name)
 }
 
 // filters notes that only part of the input goes on, for rules to weigh.
 func (r *run) filters(c *program.Clause) {
 	step := append([]string{c.As}, texts(r.in.Targets(c))...)
 	for i, v := range r.input {
-		r.input[i] = passed(v, step...)
+		r.input[i] = v.Through(step...)
 	}
 }
 
@@ -128,5 +114,5 @@ func (r *run) decoded() value.Value {
 	if data, err := base64.RawStdEncoding.DecodeString(standard); err == nil {
 		output.Text = string(data)
 	}
-	return passed(output, "program", r.name)
+	return output.Through("program", r.name)
 }

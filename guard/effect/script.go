@@ -176,7 +176,7 @@ func (r *run) load(v value.Value) value.Value {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ELOOP) {
 		return value.Value{}
 	} else if err != nil {
-		return passed(v, "unread", fmt.Sprint(err))
+		return v.Through("unread", fmt.Sprint(err))
 	}
 	r.read += len(text)
 	if r.Scripts == nil {
