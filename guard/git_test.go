@@ -2,6 +2,7 @@ package guard_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -115,7 +116,8 @@ func TestPushAgainstGit(t *testing.T) {
 			}
 			compared++
 			for _, found := range append(d.inspect("git push "+words).Findings, onTheLine) {
-				assert.Equal(t, want, found.Effect.Identity, "%s: %s", settings, words)
+				assert.Equal(t, want["remote"]+" "+want["branch"], found.Effect.Name, "%s: %s", settings, words)
+				assert.Equal(t, !strings.Contains(want["branch"], ","), maps.Equal(want, found.Effect.Identity), "only one branch has an identity")
 				assert.Equal(t, forced, found.ID == "push-force", "%s: %s", settings, words)
 			}
 		}

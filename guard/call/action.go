@@ -23,6 +23,11 @@ type Shell struct {
 	OpenInput bool
 }
 
+// GoString is what a stored grant's digest is made of. The targets in that digest already show what the dialect decides.
+func (a Shell) GoString() string {
+	return fmt.Sprintf("call.Shell{Command:%#v, OpenInput:%#v}", a.Command, a.OpenInput)
+}
+
 // Code runs a program in another language that the guard reads, such as
 // "javascript" or "powershell".
 type Code struct{ Language, Source string }

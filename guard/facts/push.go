@@ -53,8 +53,9 @@ func destination(ctx context.Context, repository git.Repository, e effect.Effect
 		return e
 	}
 	e.Name, e.Identity = p.remote+" "+strings.Join(p.targets, ", "), nil
-	if !value.HasHole(e.Name) && !anyHas(earlier, "reroutes") {
-		e.Identity = effect.Identity{"remote": p.remote, "branch": strings.Join(p.targets, ", ")}
+	// A pattern for one branch must not match a list of them.
+	if !value.HasHole(e.Name) && !anyHas(earlier, "reroutes") && len(p.targets) == 1 && !strings.Contains(p.targets[0], " ") {
+		e.Identity = effect.Identity{"remote": p.remote, "branch": p.targets[0]}
 	}
 	if url := p.PushURL(p.remote); strings.Contains(url, ":") && effect.HostOf(url) != "localhost" { // else a folder
 		e.Host = effect.HostOf(url)
