@@ -13,8 +13,11 @@ import (
 // finds reads the expression of find(1), a small language of its own. What it
 // matches becomes patterns: its name tests beneath its starting points.
 func (r *run) finds(*program.Clause) {
-	f := finder{run: r, rest: r.in.Args}
-	f.readStarts()
+	command := parseFind(r.in.Args)
+	if command.unknown {
+		r.opaque()
+	}
+	f := finder{run: r, findCommand: command}
 	found := f.either(anything())
 	for f.accept(")") {
 		f.either(anything())
@@ -28,9 +31,7 @@ func (r *run) finds(*program.Clause) {
 // that far, and returns at least those for which it is true.
 type finder struct {
 	*run
-	rest    []value.Value
-	starts  []value.Value
-	shallow bool
+	findCommand
 	acted   bool // there is an action, so the matches are not printed unasked
 	nesting int
 }
@@ -46,17 +47,17 @@ func anything() []match { return []match{{name: "*"}} }
 // maxPatterns bounds starting points times name tests; past it the names are dropped.
 const maxPatterns = 1000
 
-func (f *finder) take() value.Value {
-	if len(f.rest) == 0 {
-		return value.Value{}
+func (f *finder) take() primary {
+	if len(f.expression) == 0 {
+		return primary{}
 	}
-	word := f.rest[0]
-	f.rest = f.rest[1:]
-	return word
+	next := f.expression[0]
+	f.expression = f.expression[1:]
+	return next
 }
 
 func (f *finder) at(words ...string) bool {
-	return len(f.rest) > 0 && slices.Contains(words, f.rest[0].Text)
+	return len(f.expression) > 0 && slices.Contains(words, f.expression[0].name)
 }
 
 func (f *finder) accept(words ...string) bool {
@@ -65,18 +66,6 @@ func (f *finder) accept(words ...string) bool {
 		f.take()
 	}
 	return found
-}
-
-func (f *finder) readStarts() {
-	for f.at("-H", "-L", "-P", "-E", "-X", "-d", "-s", "-x", "-f", "-O1", "-O2", "-O3", "--") {
-		f.take()
-	}
-	for len(f.rest) > 0 && strings.IndexAny(f.rest[0].Text, "-(!") != 0 {
-		f.starts = append(f.starts, f.take())
-	}
-	if f.starts == nil {
-		f.starts = []value.Value{value.Of(".")}
-	}
 }
 
 func (f *finder) either(files []match) []match {
@@ -90,7 +79,7 @@ func (f *finder) either(files []match) []match {
 }
 
 func (f *finder) both(files []match) []match {
-	for len(f.rest) > 0 && !f.at("-o", "-or", ",", ")") {
+	for len(f.expression) > 0 && !f.at("-o", "-or", ",", ")") {
 		files = f.term(files)
 	}
 	return files
@@ -103,39 +92,37 @@ func (f *finder) term(files []match) []match {
 		f.add(unreadable(f.cmd.Site, "find's expression is nested too deeply"))
 	}
 	if f.nesting > maxDepth || !f.spend(f.cmd.Site, wordCost*len(files)) {
-		f.rest = nil
+		f.expression = nil
 	}
-	switch word := f.take().Text; word {
-	case "!", "-not":
+	switch next := f.take(); next.name {
+	case "!", "-not", "-exclude":
 		f.term(files)
 		return files
 	case "(":
 		defer f.accept(")")
 		return f.either(files)
 	default:
-		f.act(word, files)
-		return f.test(word, files)
+		f.act(next, files)
+		return f.test(next, files)
 	}
 }
 
-func (f *finder) test(word string, files []match) []match {
+func (f *finder) test(p primary, files []match) []match {
 	narrowed := anything()[0]
-	switch word {
-	case "-name", "-iname", "-path", "-ipath", "-wholename":
-		narrowed.name = strings.TrimPrefix(path.Clean(f.take().Text), "*/")
-	case "-regex", "-iregex", "-lname", "-inum", "-samefile":
+	switch p.name {
+	case "-name", "-iname", "-path", "-ipath", "-wholename", "-iwholename":
+		narrowed.name = strings.TrimPrefix(path.Clean(p.value().Text), "*/")
+	case "-regex", "-iregex", "-lname", "-ilname", "-inum", "-samefile":
 		// These pick out particular files, though not in a way that a pattern can say.
-		if strings.ContainsFunc(f.take().Text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		if strings.ContainsFunc(p.value().Text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 			narrowed.name = value.Name
 		}
 	case "-type", "-xtype":
-		if f.accept("l", "s", "p") {
+		if slices.Contains([]string{"l", "s", "p"}, p.value().Text) {
 			narrowed.name = value.Name
 		}
 	case "-empty":
 		narrowed.empty = true
-	case "-maxdepth":
-		f.shallow = f.take().Text == "1"
 	}
 	files = slices.Clone(files)
 	for i, m := range files {
@@ -161,41 +148,28 @@ func bothNames(a, b string) string {
 	}
 }
 
-func (f *finder) act(word string, files []match) {
-	switch word {
-	case "-delete":
+func (f *finder) act(p primary, files []match) {
+	switch p.name {
+	case "-delete", "-rm":
 		f.each(files, func(file value.Value, traits []string) { f.affect(Effect{Kind: "delete", Traits: traits}, file) })
 	case "-exec", "-execdir", "-ok", "-okdir":
-		command := f.takeCommand()
 		f.each(files, func(file value.Value, traits []string) {
-			f.nested(&program.Clause{Traits: traits}, func() value.Value { return f.exec(f.substitute(command, "{}", file)) })
+			f.nested(&program.Clause{Traits: traits}, func() value.Value { return f.exec(f.substitute(p.args, "{}", file)) })
 		})
-	case "-print", "-print0":
+	case "-print", "-print0", "-printx":
 		f.printed = append(f.printed, f.patterns(files...)...)
-	case "-printf":
-		if slices.Contains([]string{`%p\n`, `%p\0`}, f.take().Text) {
-			f.act("-print", files)
+	case "-printf", "-ls":
+		if slices.Contains([]string{`%p\n`, `%p\0`}, p.value().Text) {
+			f.act(primary{name: "-print"}, files)
 		} else {
 			f.printed = append(f.printed, value.From())
 		}
 	case "-fprint", "-fprint0", "-fprintf", "-fls":
-		f.writeFile(f.take(), value.From(), nil)
+		f.writeFile(p.value(), value.From(), nil)
 	default:
 		return
 	}
 	f.acted = true
-}
-
-func (f *finder) takeCommand() []value.Value {
-	var command []value.Value
-	for len(f.rest) > 0 {
-		word := f.take()
-		if word.Text == ";" || word.Text == "+" && len(command) > 0 && command[len(command)-1].Text == "{}" {
-			break
-		}
-		command = append(command, word)
-	}
-	return command
 }
 
 func (f *finder) each(files []match, do func(file value.Value, traits []string)) {
