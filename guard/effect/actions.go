@@ -27,6 +27,7 @@ func init() {
 		"move":    {do: (*run).transfers, onFiles: true},
 		"link":    {do: (*run).transfers, onFiles: true},
 		"mention": {do: (*run).mentions},
+		"sed":     {do: (*run).edits, onFiles: true},
 		"find":    {do: (*run).finds, despiteHelp: true},
 
 		"fetch":    {do: (*run).requests},

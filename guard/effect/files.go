@@ -40,11 +40,16 @@ func (r *run) reads(c *program.Clause) {
 		for _, folder := range folders {
 			name.Text = r.places.Join(folder.Text, name.Text)
 		}
-		if !r.opened {
-			r.input, r.opened = []value.Value{{Sources: value.Sources(r.input...)}}, true
-		}
-		r.input = append(r.input, r.readFile(name))
+		r.addInput(name)
 	}
+}
+
+// addInput adds a file to the command's input.
+func (r *run) addInput(name value.Value) {
+	if !r.opened {
+		r.input, r.opened = []value.Value{{Sources: value.Sources(r.input...)}}, true
+	}
+	r.input = append(r.input, r.readFile(name))
 }
 
 // readFile returns a file's content as far as the call itself decides it.
