@@ -39,11 +39,13 @@ type Invocation struct {
 	rest    []value.Value // the words after the first operand
 	dashes  int           // how many operands came before "--"; -1 without one
 	help    help
+	guessed bool // the subcommand was found by taking an operand for an unknown option's value
 }
 
 type option struct {
-	name  string
-	value value.Value
+	name     string
+	value    value.Value
+	doubtful bool // its letter follows an unknown one, and so may be part of that one's value
 }
 
 // help is where --help or --dry-run stood.
@@ -90,7 +92,7 @@ func (t *Table) Call(name string, operands []value.Value, named map[string]value
 		in.Names = append(in.Names, operand.Text)
 	}
 	for key, v := range named {
-		in.options = append(in.options, option{"--" + key, v})
+		in.options = append(in.options, option{name: "--" + key, value: v})
 	}
 	slices.SortFunc(in.options, func(a, b option) int { return strings.Compare(a.name, b.name) })
 	for _, o := range in.options {
@@ -155,6 +157,7 @@ func (p *parser) operand(word value.Value) {
 	p.afterGuess = false
 	if child := p.node().children.find(word.Text); child != nil && len(p.operands)-p.doubtful == subcommands {
 		p.operands = append(p.operands[:subcommands], word)
+		p.in.guessed = p.in.guessed || p.doubtful > 0
 		p.nodes, p.doubtful, p.words, p.in.rest = append(p.nodes, child), 0, -1, nil
 		return
 	}
@@ -207,7 +210,7 @@ func (p *parser) long(word value.Value, separator string) {
 		p.undo(name)
 		return
 	case hasValue:
-		p.in.options = append(p.in.options, option{name, word.With(text)})
+		p.in.options = append(p.in.options, option{name: name, value: word.With(text)})
 	default:
 		p.addTaking(name)
 	}
@@ -247,13 +250,16 @@ func (p *parser) cluster(word value.Value) {
 		p.addTaking(word.Text)
 		return
 	}
+	doubtful := false
 	for i, letter := range word.Text[1:] {
 		name := "-" + string(letter)
 		if rest := word.Text[min(i+len(name), len(word.Text)):]; options[name] != flag && rest != "" {
-			p.in.options = append(p.in.options, option{name, word.With(strings.TrimPrefix(rest, "="))})
+			p.in.options = append(p.in.options, option{name, word.With(strings.TrimPrefix(rest, "=")), doubtful})
 			return
 		}
 		p.addTaking(name)
+		p.in.options[len(p.in.options)-1].doubtful = doubtful
+		doubtful = doubtful || p.afterGuess
 	}
 }
 
@@ -268,7 +274,7 @@ func (p *parser) addTaking(name string) {
 		p.in.options = append(p.in.options, option{name: name})
 	}
 	for range count {
-		p.in.options = append(p.in.options, option{name, p.take()})
+		p.in.options = append(p.in.options, option{name: name, value: p.take()})
 	}
 }
 

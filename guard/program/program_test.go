@@ -104,6 +104,10 @@ func TestWhichClausesApply(t *testing.T) {
 		"TOOL2 a":                   "look",
 		"tool -fn":                  "",
 		"tool -o -n":                "look",
+		"tool -nx":                  "",
+		"tool -x -n":                "",
+		"tool -xn":                  "look",
+		"tool -dconvert":            "look",
 		"tool -n --no-dry-run":      "look",
 		"tool --log remote add":     "opaque fetch",
 		"tool remote rm -f a b":     "fetch kill",
@@ -118,6 +122,20 @@ func TestWhichClausesApply(t *testing.T) {
 			got = append(got, clause.Do)
 		}
 		assert.Equal(t, want, strings.Join(got, " "), line)
+	}
+}
+
+func TestAGuessedSubcommandIsNotHarmless(t *testing.T) {
+	table, err := check("[pm]\nvalues = '-o -y:0'\n['pm info']")
+	require.NoError(t, err)
+	for line, want := range map[string]bool{
+		"pm info a":           true,
+		"pm -o x info a":      true,
+		"pm --new info a":     true,
+		"pm -y purge info":    false,
+		"pm --new purge info": false,
+	} {
+		assert.Equal(t, want, parse(table, line).IsHarmless(), line)
 	}
 }
 

@@ -33,14 +33,20 @@ func (in *Invocation) Clauses() []*Clause {
 }
 
 // IsDry reports whether the command has an option with which its entry says that it changes nothing.
+// The n of -dconvert is none, unless the table knows -d, -c and -o to be switches.
 func (in *Invocation) IsDry() bool {
-	return slices.ContainsFunc(in.path, func(n *node) bool { return n.entry != nil && in.has(n.entry.Dry, Regexp{}) })
+	sure := *in
+	if isDoubtful := func(o option) bool { return o.doubtful }; slices.ContainsFunc(in.options, isDoubtful) {
+		sure.options = slices.DeleteFunc(slices.Clone(in.options), isDoubtful)
+	}
+	return slices.ContainsFunc(in.path, func(n *node) bool { return n.entry != nil && sure.has(n.entry.Dry, Regexp{}) })
 }
 
-// IsHarmless reports whether the command's entry has no clauses. That does not cover a subcommand which the table lacks.
+// IsHarmless reports whether the command's entry has no clauses. That does not cover a subcommand
+// which the table lacks, as in "apt --new purge info", where info is no subcommand unless --new takes a value.
 func (in *Invocation) IsHarmless() bool {
 	n := in.path[len(in.path)-1]
-	return n.entry != nil && n.entry.Does == nil && (len(n.children.byName) == 0 || len(in.Operands) == 0)
+	return n.entry != nil && n.entry.Does == nil && !in.guessed && (len(n.children.byName) == 0 || len(in.Operands) == 0)
 }
 
 // Applies reports whether a clause whose conditions hold has anything to act on.
