@@ -1,134 +1,91 @@
-// Package mask makes text safe to send, to store and to show.
+// Package mask recognizes credentials, and makes text safe to send, to store and to show.
 //
-// [Secrets] hides credentials. It knows them by their issuer's prefix, by the
-// name or option that they are given to, or by looking random. Hosts, branches,
-// paths and commit ids stay, since they are the target of an action, and so does
-// anything that the shell would run. [Terminal] and [Line] escape the characters
-// that could alter what a terminal or a dialog shows.
+// One recognizer serves four uses, from the most eager to the most careful:
 //
-// Everything here takes time in proportion to the text. There are no regular
-// expressions, because every call that the guard judges passes through.
+//   - [Secrets] masks all that may be a credential: by its issuer's prefix, by the
+//     name or option that it is given to, or by looking random. Hosts, branches,
+//     paths and commit ids stay, since they are the target of an action, and so
+//     does anything that the shell would run.
+//   - [InSecretFile] and [InVariable] pick the values worth hiding from where secrets are kept.
+//   - [Find] lists the credentials in a file of any sort, and marks examples.
+//   - [Issued] lists only tokens and private keys, and is several times as fast.
+//
+// [Terminal] and [Line] escape the characters that could alter what a terminal or a dialog shows.
+//
+// Everything here takes time in proportion to the text. No regular expression
+// runs over it, because every call that the guard judges passes through.
 package mask
 
-import "strings"
+import (
+	"strings"
+)
 
 // Hidden replaces a secret.
 const Hidden = "[masked]"
 
 // Secrets returns text with each secret replaced by [Hidden].
 func Secrets(text string) string {
-	s := scanner{text: text}
-	for at := 0; at < len(text); {
-		switch c := text[at]; {
-		case isWord(c):
-			end := skip(text, at, isWord)
-			s.word(at, end)
-			at = max(end, s.copied)
-		case c == '\\' && at+1 < len(text) && strings.IndexByte("nrt", text[at+1]) >= 0:
-			at += 2 // an escape, as in JSON, is no part of the next word
-		case c == '\n' && (at == 0 || text[at-1] != '\\'), c == ';', c == '|':
-			s.options = nil
-			at++
-		default:
-			at++
-		}
-	}
-	if s.copied == 0 {
+	found := scan(text)
+	if len(found) == 0 {
 		return text
 	}
-	s.out.WriteString(text[s.copied:])
-	return s.out.String()
+	var out strings.Builder
+	copied := 0
+	for _, c := range found {
+		if !c.continues || strings.TrimSpace(text[copied:c.Start]) != "" {
+			out.WriteString(text[copied:c.Start])
+			out.WriteString(Hidden)
+		}
+		copied = c.End
+	}
+	out.WriteString(text[copied:])
+	return out.String()
 }
 
 // scanner reads text a word at a time.
 type scanner struct {
-	text   string
-	out    strings.Builder
-	copied int // text before this is in out, or hidden
+	text  string
+	found []Credential
+	next  int // the next word to read starts here or later
 
-	options    []string // the options that take a secret in the command being read
-	bare       value    // the last unquoted value, so that none is read twice
-	webhookEnd int      // where the last webhook's URL ended
+	bare      value          // the last unquoted value, so that none is read twice
+	commands  map[string]int // where each program's last command ended, for the same reason
+	dotenvEnd int            // and the last text that was written to a .env file
 }
 
-// word hides the secret, if any, that text[start:end] is or introduces.
-func (s *scanner) word(start, end int) {
+// scan returns all that may be a credential, in order and without overlaps.
+func scan(text string) []Credential {
+	s := scanner{text: text, found: issued(text)}
+	programs := passwordTable()
+	for at := 0; at < len(text); {
+		switch c := text[at]; {
+		case isWord(c):
+			end := skip(text, at, isWord)
+			s.word(programs, at, end)
+			at = max(end, s.next)
+		case c == '\\' && at+1 < len(text) && in(text[at+1], "nrt"):
+			at += 2 // an escape, as in JSON, is no part of the next word
+		default:
+			at++
+		}
+	}
+	return merged(s.found)
+}
+
+// word notes the secrets, if any, that text[start:end] is or introduces.
+func (s *scanner) word(programs *passwords, start, end int) {
 	switch word := s.text[start:end]; {
-	case s.token(start, end):
+	case s.random(start, end):
 	case strings.HasPrefix(s.text[end:], "://"):
-		s.hideUserinfo(end + len("://"))
-	case strings.HasSuffix(word, "-----BEGIN"):
-		s.hidePrivateKey(end)
+		s.userinfo(word, end+len("://"))
 	case word == "echo":
-		s.hidePiped(end)
-	case word[0] == '-' && s.option(start, end):
+		s.piped(end)
+	case word == "env" && start > 0 && s.text[start-1] == '.':
+		s.writtenToDotenv(start)
+	case programs.lists(word):
+		s.command(programs, word, end)
 	default:
-		if options := secretOptions(word); options != nil {
-			s.options = options
-		}
-		s.hideNamed(word, end)
-	}
-}
-
-// hide reports whether there was anything to hide.
-func (s *scanner) hide(start, end int) bool {
-	if start >= end || start < s.copied {
-		return false
-	}
-	s.out.WriteString(s.text[s.copied:start])
-	s.out.WriteString(Hidden)
-	s.copied = end
-	return true
-}
-
-// hideUserinfo hides the password, or the lone token, in the URL authority at start.
-func (s *scanner) hideUserinfo(start int) {
-	end := skip(s.text, start, func(c byte) bool { return c > ' ' && !in(c, "/\"'`") })
-	at := strings.LastIndexByte(s.text[start:end], '@')
-	if at < 0 {
-		return
-	}
-	user, password, paired := strings.Cut(s.text[start:start+at], ":")
-	switch {
-	case paired && !isExpansion(password) && !looksGenerated(user):
-		s.hide(start+len(user)+1, start+at)
-	case looksGenerated(user) && !isExpansion(s.text[start:start+at]):
-		s.hide(start, start+at)
-	}
-}
-
-// hidePrivateKey hides the body of the PEM block whose label starts at start. It
-// stops at anything that is not base64, so that a false header hides no command.
-func (s *scanner) hidePrivateKey(start int) {
-	labelEnd := skip(s.text, start, func(c byte) bool { return c == ' ' || isUpper(c) || isDigit(c) })
-	if !strings.Contains(s.text[start:labelEnd], "PRIVATE KEY") {
-		return
-	}
-	first := skip(s.text, labelEnd, func(c byte) bool { return c == '-' })
-	last := first
-	for at := first; ; {
-		at = s.skipBreaks(at)
-		end := skip(s.text, at, isBase64)
-		// Only the last line of a body is short.
-		if end-at < 16 && !strings.HasPrefix(s.text[s.skipBreaks(end):], "-----END") || end == at {
-			break
-		}
-		if last == first {
-			first = at
-		}
-		at, last = end, end
-	}
-	s.hide(first, last)
-}
-
-// skipBreaks passes white space, and line ends written as escapes.
-func (s *scanner) skipBreaks(at int) int {
-	for {
-		at = skip(s.text, at, func(c byte) bool { return c <= ' ' || c == '\\' })
-		if at == len(s.text) || s.text[at-1] != '\\' || !in(s.text[at], "nr") {
-			return at
-		}
-		at++
+		s.named(word, end)
 	}
 }
 

@@ -26,15 +26,19 @@ func TestPlantedSecretsAreHidden(t *testing.T) {
 
 func TestOnlyTheSecretGoes(t *testing.T) {
 	for text, want := range map[string]string{
-		`psql postgres://app:p@ss@db.example.com/shop`:        `psql postgres://app:[masked]@db.example.com/shop`,
-		`curl -u me:hunter2 https://example.com`:              `curl -u me:[masked] https://example.com`,
-		`curl -H "Authorization: Bearer abc" example.com`:     `curl -H "Authorization: Bearer [masked]" example.com`,
-		`curl -H 'Cookie: a=1; b=2' example.com`:              `curl -H 'Cookie: [masked]; [masked]' example.com`,
-		`curl "https://example.com/?token=abc&branch=main"`:   `curl "https://example.com/?token=[masked]&branch=main"`,
-		`sshpass -p hunter2 ssh -p 2222 box`:                  `sshpass -p [masked] ssh -p 2222 box`,
-		`PASSWORD='two words' ./run`:                          `PASSWORD='[masked]' ./run`,
-		`curl -d "{\"password\": \"a b\", \"user\": \"me\"}"`: `curl -d "{\"password\": \"[masked]\", \"user\": \"me\"}"`,
-		"db:\n  password: letmein\n  host: db1":               "db:\n  password: [masked]\n  host: db1",
+		`psql postgres://app:p@ss@db.example.com/shop`:                    `psql postgres://app:[masked]@db.example.com/shop`,
+		`curl -u me:hunter2 https://example.com`:                          `curl -u me:[masked] https://example.com`,
+		`curl -H "Authorization: Bearer abc" example.com`:                 `curl -H "Authorization: Bearer [masked]" example.com`,
+		`curl -H 'Cookie: a=1; b=2' example.com`:                          `curl -H 'Cookie: [masked]; [masked]' example.com`,
+		`curl "https://example.com/?token=abc&branch=main"`:               `curl "https://example.com/?token=[masked]&branch=main"`,
+		`sshpass -p hunter2 ssh -p 2222 box`:                              `sshpass -p [masked] ssh -p 2222 box`,
+		`PASSWORD='two words' ./run`:                                      `PASSWORD='[masked]' ./run`,
+		`curl -d "{\"password\": \"a b\", \"user\": \"me\"}"`:             `curl -d "{\"password\": \"[masked]\", \"user\": \"me\"}"`,
+		`mysql -uprod -pprod prod`:                                        `mysql -uprod -p[masked] prod`,
+		`htpasswd -b users ann s3cret && ls`:                              `htpasswd -b users ann [masked] && ls`,
+		`psql "postgres://app:a/b@c@db/shop?user=me@x"`:                   `psql "postgres://app:[masked]@db/shop?user=me@x"`,
+		"cat >.env <<E\nHOST=db.example.com\nA=k9dj3ksl2\nE\nB=k9dj3ksl2": "cat >.env <<E\nHOST=db.example.com\nA=[masked]\nE\nB=k9dj3ksl2",
+		"db:\n  password: letmein\n  host: db1":                           "db:\n  password: [masked]\n  host: db1",
 	} {
 		assert.Equal(t, want, mask.Secrets(text))
 	}
@@ -65,6 +69,12 @@ func TestTargetsAndCommandsStay(t *testing.T) {
 		`echo "TOKEN="; git push --force; echo ""`,
 		"echo -----BEGIN PRIVATE KEY-----\ngit push --force\necho -----END PRIVATE KEY-----",
 		`grep "token=" a.txt "b c.txt"`,
+		`show-secret: .env, leak-secret: example.com`,
+		`curl http://localhost:3000/users/ann@example.com https://registry.example.com/@scope/name`,
+		`curl http://localhost:$PORT/users/ann@example.com`,
+		`SORT_KEY=created_at DB_PASSWORD=/run/secrets/Db1 ./run`,
+		`htpasswd -D users ann`,
+		`zip -P "$(git push --force)" a.zip b`,
 		`About the token: never push it.`,
 		`The password is wrong, so reset the password for staging.`,
 		`Lösche den Schlüssel nicht. 不要推送。`,
@@ -110,7 +120,7 @@ func FuzzLine(f *testing.F) {
 func BenchmarkSecrets(b *testing.B) {
 	const megabyte = 1 << 20
 	texts := map[string]string{"command": `cd packages/web && npm run test -- --watch=false 2>&1 | tail -n 40`}
-	for _, unit := range []string{"let total = count + 1;\n", "key=", "a/", "a+", `key="`, `key=\"`, "x://", "-----BEGIN ", "SG.", "curl -u", `echo "`, "echo/", "api/webhooks/", `a\n`, "cookie: a=1; "} {
+	for _, unit := range []string{"let total = count + 1;\n", "key=", "a/", "a+", `key="`, `key=\"`, "x://", "-----BEGIN ", "SG.", "curl -u", `echo "`, "echo/", "api/webhooks/", `a\n`, "cookie: a=1; ", "-----BEGIN PRIVATE KEY-----", "eyJ.", "ghp_", ".env ", "> .env <<A=", "zip \"", "curl;", "x://a@"} {
 		texts["1MB of "+unit] = strings.Repeat(unit, megabyte/len(unit))
 	}
 	for name, text := range texts {

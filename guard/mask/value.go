@@ -48,13 +48,14 @@ func (s *scanner) closingQuote(open int, escaped bool) (int, bool) {
 	return 0, false
 }
 
-// hideIf hides v if it is secret, which a variable, a path or a URL never is.
-func (s *scanner) hideIf(v value, secret func(value) bool) bool {
+// noteIf notes v if it is secret, which a variable, a path or a URL never is.
+func (s *scanner) noteIf(name string, v value, secret func(value) bool) bool {
 	literal := v.start > 0 && s.text[v.start-1] == '\'' && !strings.HasPrefix(v.text, "${")
-	if v.text == "" || strings.HasPrefix(v.text, Hidden) || isExpansion(v.text) && !literal || isPathOrURL(v.text) {
+	if v.text == "" || strings.HasPrefix(v.text, Hidden) || isExpansion(v.text) && !literal || isPathOrURL(v.text) || !secret(v) {
 		return false
 	}
-	return secret(v) && s.hide(v.start, v.end)
+	s.found = append(s.found, Credential{Start: v.start, End: v.end, Kind: Named, Name: head(name), quoted: v.quoted})
+	return true
 }
 
 // isExpansion reports whether text is something that the shell would replace.
@@ -67,10 +68,5 @@ func isExpansion(text string) bool {
 }
 
 func isPathOrURL(text string) bool {
-	for _, start := range []string{"~/", "./", "../", "http://", "https://"} {
-		if strings.HasPrefix(text, start) {
-			return true
-		}
-	}
-	return text[0] == '/' && !isRandom(text)
+	return isPath(text) || strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://")
 }

@@ -74,6 +74,12 @@ func (c *checker) entry(e *Entry) {
 	for i := range e.Does {
 		c.clause(&e.Does[i], len(e.Traits) > 0)
 	}
+	for i := range e.Passwords {
+		if clause := &e.Passwords[i]; clause.On == nil || clause.Do != "" || clause.Default != nil {
+			c.fail("passwords", fmt.Errorf("password %d needs the key on, and takes neither do nor default", i+1))
+		}
+		c.patterns(&e.Passwords[i])
+	}
 }
 
 func (c *checker) clause(clause *Clause, entryHasTraits bool) {
@@ -107,6 +113,10 @@ func (c *checker) clause(clause *Clause, entryHasTraits bool) {
 			c.fail(clause.Do, fmt.Errorf("clause %d needs the key %s", clause.number+1, strings.Join(either, " or ")))
 		}
 	}
+	c.patterns(clause)
+}
+
+func (c *checker) patterns(clause *Clause) {
 	for _, r := range []Regexp{clause.Match, clause.Unless, clause.Pick, clause.Skip} {
 		if !r.isSet() {
 			continue

@@ -20,6 +20,7 @@ type Entry struct {
 	Traits      map[string]Words
 	Identity    map[string]Words
 	Does        []Clause
+	Passwords   []Clause // without an action
 }
 
 // Clause is one thing that a program does, and when.
@@ -100,8 +101,7 @@ func (e *Entry) selectors() Words {
 	for _, options := range mergeSelectors(e.Traits, e.Identity) {
 		all = append(all, options...)
 	}
-	for i := range e.Does {
-		c := &e.Does[i]
+	for _, c := range slices.Concat(e.Does, e.Passwords) {
 		all = append(all, slices.Concat(c.With, c.And, c.Without, c.On, c.Default, c.To, c.Args)...)
 	}
 	return all

@@ -45,9 +45,12 @@ func (s *spelling) with(entry *Entry) *spelling {
 			next.options[next.fold(name)] = flag
 		}
 	}
-	var naming Words // an option that names a target takes a value
+	var naming Words // an option that names a target or a password takes a value
 	for _, selectors := range entry.Identity {
 		naming = append(naming, slices.DeleteFunc(slices.Clone(selectors), func(s string) bool { return !next.isOption(s) })...)
+	}
+	for _, c := range entry.Passwords {
+		naming = append(naming, slices.DeleteFunc(slices.Clone(c.On), func(s string) bool { return !next.isOption(s) })...)
 	}
 	for _, declared := range slices.Concat(naming, entry.Dir, entry.Values) {
 		name, count, _ := strings.Cut(declared, ":")

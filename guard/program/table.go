@@ -32,8 +32,12 @@ const Unlisted = "*"
 
 // NewTable joins the sections of several folders. Those about one command add up.
 func NewTable(folders ...Sections) *Table {
+	return newTable(slices.DeleteFunc(slices.Concat(folders...), (*section).onlyMasks))
+}
+
+func newTable(sections Sections) *Table {
 	table := &Table{unlisted: &listing{name: Unlisted}}
-	for _, s := range slices.Concat(folders...) {
+	for _, s := range sections {
 		for _, name := range s.programs() {
 			found := table.unlisted
 			if name != Unlisted {

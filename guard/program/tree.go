@@ -55,6 +55,7 @@ func merge(a, b *Entry) *Entry {
 		Traits:      mergeSelectors(a.Traits, b.Traits),
 		Identity:    mergeSelectors(a.Identity, b.Identity),
 		Does:        slices.Concat(a.Does, b.Does),
+		Passwords:   slices.Concat(a.Passwords, b.Passwords),
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/sayso-guard/sayso/guard"
+	"github.com/sayso-guard/sayso/guard/mask"
 	"github.com/sayso-guard/sayso/guard/undo"
 	"github.com/sayso-guard/sayso/internal/keys"
 	"github.com/sayso-guard/sayso/internal/paths"
@@ -91,6 +92,7 @@ func (a *App) load(dir string) *Project {
 	p := &Project{App: a, Dir: dir}
 	s := settings.Load(&p.files, settings.Where{System: a.System, Home: a.Home, Project: dir})
 	p.Settings = s
+	mask.AddPrograms(s.Programs)
 	p.Endpoint, _ = jev.Endpoint{BaseURL: s.Jev.BaseURL, Model: s.Jev.Model}.Resolve() // its error is among s.Problems
 	if p.link = a.link(s); p.link.err != nil {
 		s.Problems = append(s.Problems, p.link.err)

@@ -84,9 +84,47 @@ func Planted() []Plant {
 		{"echo //registry.example.com/:_authToken=§", hex(8) + "-" + hex(4)},
 		{"echo the password is §", password()},
 		{"echo my api key is §", hex(32)},
+		{"DB_PASSWORD='/abc/§' true", "Def1N" + from(lower, 3)},
+		{"psql postgres://app:p/ss@§@db.example.com/shop -l", password()},
+		{"psql postgres://app:§/x@db.example.com/shop -l", password()},
+		{"JWT_KEY=§ true", password()},
+		{"MYSQL_ROOT_PW=§ true", password()},
+		{"kubectl create secret generic db --from-literal=db=§", password()},
+		{"kubectl -n dev create secret generic db --from-literal 'db=§'", password()},
+		{"htpasswd -bc users ann §", password()},
+		{"zip -rP § a.zip docs", password()},
+		{"7z a -p§ a.7z docs", password()},
+		{"openssl genrsa -aes256 -passout pass:§ 2048", password()},
+		{"cat > .env <<END\nPORT=3000\n\n# mail\nSMTP_LOGIN=§\nEND\ntrue", password()},
+		{"echo MAILER=§ >> .env.local", password()},
+		{`echo "define('DB_PASSWORD', '§');"`, password()},
+		{`python3 -c 'print(["mysql", "-uroot", "-p§"])'`, password()},
+		{`ssh box "mysql -u root -p'§' shop"`, password() + " x"},
+		{"curl -s \\\n  -u §: https://example.com", hex(20)},
 	}
 	for i, plant := range plants {
 		plants[i].Text = strings.Replace(plant.Text, "§", plant.Secret, 1)
 	}
 	return plants
+}
+
+// Random returns a seeded source of letters and digits.
+func Random(seed uint64) func(length int) string {
+	const alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+	random := rand.New(rand.NewPCG(seed, 0))
+	return func(length int) string {
+		text := make([]byte, length)
+		for i := range text {
+			text[i] = alphabet[random.IntN(len(alphabet))]
+		}
+		return string(text)
+	}
+}
+
+// PrivateKey returns what looks like one in PEM, and the lines of its body.
+func PrivateKey(seed uint64) (pem string, body []string) {
+	random := Random(seed)
+	body = []string{random(64), random(64), random(64), random(18) + "=="}
+	const label = " PRIVATE KEY-----\n"
+	return "-----BEGIN" + label + strings.Join(body, "\n") + "\n-----END" + label, body
 }
