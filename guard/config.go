@@ -33,6 +33,8 @@ type Config struct {
 	// them. Hard rules still deny.
 	Observe bool
 
+	Approve Approval // which passes also lift the host's own prompt
+
 	// State is the folder for the ledger, refusals and grants. It is made when
 	// first needed. Empty means that nothing is stored or remembered.
 	State string

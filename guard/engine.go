@@ -85,6 +85,7 @@ type evaluation struct {
 
 	inspection Inspection
 	isKept     bool   // the undo store has an open record of it
+	hasGaps    bool   // something that it could destroy is not kept
 	subject    string // what a grant is bound to; empty when none may apply
 	said       string // identifies the human's newest message, which a grant must not outlast
 	spentCode  string // the code of the grant that let the call pass
@@ -124,6 +125,7 @@ func (e *Engine) evaluate(ctx context.Context, c call.Call, dryRun bool) *evalua
 	case ev.Decision == Ask && c.CannotAsk:
 		ev.Decision, ev.Cause = Deny, ev.Cause+" The host cannot show a question here, so the human has not been asked."
 	}
+	ev.Approved = ev.isApproved(ctx)
 	return ev
 }
 
@@ -176,7 +178,7 @@ func (ev *evaluation) record() {
 	}
 	c := ev.call
 	row := ledger.Row{
-		ID: ev.ID, Kept: ev.Kept,
+		ID: ev.ID, Kept: ev.Kept, Approved: ev.Approved,
 		Kind: ledger.Call, Host: c.Host, Conversation: c.Conversation, CallID: c.ID, Tool: c.Tool, Dir: c.Dir, Text: c.Text(),
 		Decision: string(ev.Decision), Observed: string(ev.Observed), Level: ev.Level, Cause: ev.Cause, Jev: ev.Jev,
 		Findings: ledger.Describe(riskyAmong(ev.Findings)),

@@ -46,8 +46,9 @@ type Inspection struct {
 	Scripts   map[string]string // the content of each script that the call would run, by path
 	Footprint effect.Footprint  // what the call would leave behind
 
-	results []rules.Result // of each effect
-	places  *place.Resolver
+	results  []rules.Result // of each effect
+	commands []effect.Command
+	places   *place.Resolver
 }
 
 // factsTimeout bounds the gathering of facts for one call, with the wait for its turn
@@ -77,7 +78,7 @@ func (in *Inspector) Inspect(ctx context.Context, c call.Call, past func() effec
 			return Inspection{}, err
 		}
 	}
-	inspection := Inspection{Effects: effects, Scripts: analysis.Scripts, Footprint: analysis.Footprint, results: results, places: analysis.Places}
+	inspection := Inspection{Effects: effects, Scripts: analysis.Scripts, Footprint: analysis.Footprint, results: results, commands: analysis.Commands, places: analysis.Places}
 	in.conclude(&inspection)
 	return inspection, nil
 }

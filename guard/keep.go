@@ -48,6 +48,7 @@ func (ev *evaluation) keep(ctx context.Context) error {
 			},
 			CallID: c.ID, Targets: s.targets, Folders: s.folders, Background: c.Background || detaches(c),
 		})
+		ev.hasGaps = hasGaps(kept)
 	}
 	if err := ev.weighGaps(ctx, s, kept); err != nil {
 		return err

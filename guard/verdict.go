@@ -35,6 +35,8 @@ type Verdict struct {
 	Cause    string            // why the findings, or a fault, led to this decision; masked
 	Code     string            // what the human gives to "sayso allow"; empty for a hard rule
 
+	Approved bool // of a pass: the host need not ask either; see [Approval]
+
 	Kept     string // what undo has kept, in a few words
 	Undoable string // for a call that needs a say-so, a sentence on how much of it can be undone
 

@@ -20,8 +20,8 @@ type Host interface {
 	// Parse reads what the host sent. An error names what is wrong with it.
 	Parse(payload []byte, env Env) (Event, error)
 
-	// Reply is the whole of the hook's output for a call. It never grants more than
-	// silence would, and where the host cannot ask, an ask is a denial. A result
+	// Reply is the whole of the hook's output for a call. Unless the verdict is Approved it grants
+	// no more than silence would, and where the host cannot ask, an ask is a denial. A result
 	// gets no reply, which in every host leaves the tool's output as it is.
 	Reply(guard.Verdict) []byte
 

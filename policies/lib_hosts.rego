@@ -1,11 +1,13 @@
 # What is known of the other host from its name.
 package lib.hosts
 
-loopback if input.host in {"localhost", "0.0.0.0", "::1", "host.docker.internal"}
+loopback if is_loopback(input.host)
 
-loopback if endswith(input.host, ".localhost")
+is_loopback(host) if host in {"localhost", "0.0.0.0", "::1", "host.docker.internal"}
 
-loopback if regex.match(`^127(\.\d+){3}$`, input.host)
+is_loopback(host) if endswith(host, ".localhost")
+
+is_loopback(host) if regex.match(`^127(\.\d+){3}$`, host)
 
 # A name that only means something on the user's own network or in their ssh settings.
 private if not contains(input.host, ".")

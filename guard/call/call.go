@@ -41,6 +41,10 @@ type Call struct {
 	// Nil means that there is no history.
 	History func(context.Context) (History, error)
 
+	// Approvable says that Actions are all that the tool does, and that the host can
+	// be told to run it unasked while its own deny and ask rules still hold.
+	Approvable bool
+
 	Background bool   // it goes on after the host has reported its result
 	CannotAsk  bool   // the host has no way to put a question to the human
 	Unattended bool   // nobody is watching, so the agent should move on

@@ -24,6 +24,7 @@ type Analyzer struct {
 // Analysis is all that a call can do, in the order in which it would do it.
 type Analysis struct {
 	Effects   []Effect
+	Commands  []Command
 	Scripts   map[string]string // the content of each file that it runs, by path
 	Footprint Footprint
 	Places    *place.Resolver // of this machine, as the call saw it

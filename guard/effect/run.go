@@ -83,6 +83,7 @@ func (m *machine) invoke(cmd shell.Command, in *program.Invocation, unlisted fun
 	for _, dir := range in.Dirs() {
 		r.cmd.Dir = m.places.Join(r.cmd.Dir, dir.Text)
 	}
+	r.noteCommand()
 	if cmd.Stdin != nil {
 		r.input = []value.Value{*cmd.Stdin}
 	}

@@ -43,6 +43,7 @@ type Row struct {
 
 	Decision string      `json:"decision,omitempty"`
 	Observed string      `json:"observed,omitempty"` // the decision that observe mode did not enforce
+	Approved bool        `json:"approved,omitempty"` // the host was told not to ask
 	Level    rules.Level `json:"level"`
 	Cause    string      `json:"cause,omitempty"`
 	Findings []Finding   `json:"findings,omitempty"`

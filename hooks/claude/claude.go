@@ -50,7 +50,7 @@ func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 		return hooks.Event{}, nil
 	}
 	c := env.NewCall(name)
-	c.Project, c.Turn = project, p.Prompt
+	c.Project, c.Turn, c.Approvable = project, p.Prompt, isApprovable(p)
 	c.Background = p.Tool == "Monitor" || p.Input.Get("run_in_background").Bool()
 	c.CannotAsk = env.Vars["CLAUDE_CODE_SESSION_ATTENDED"] == "0" && env.Vars["CLAUDE_CODE_ENTRYPOINT"] == "sdk-cli"
 
@@ -92,10 +92,13 @@ func describe(c *call.Call, p pretool.Payload, where folders) (err error) {
 	return err
 }
 
-// Reply implements [hooks.Host]. "allow" would lift the host's own prompt, so a pass is an empty reply.
+// Reply implements [hooks.Host]. "allow" lifts the host's own prompt, so a mere pass is an empty reply.
 func (*Host) Reply(v guard.Verdict) []byte {
 	switch v.Decision {
 	case guard.Pass:
+		if v.Approved {
+			return pretool.Reply("allow", "Approved by sayso.")
+		}
 		return nil
 	case guard.Ask:
 		return pretool.Reply(guard.Ask, v.Message())

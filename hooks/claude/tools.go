@@ -2,6 +2,7 @@ package claude
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -68,6 +69,18 @@ func actions(p pretool.Payload, where folders) ([]call.Action, error) {
 		action = pretool.Tool(p.Tool, p.Input)
 	}
 	return []call.Action{action}, err
+}
+
+// isApprovable reports whether a tool does no more than its actions say. A skill also
+// grants itself tools, and the host asks before a command may leave its sandbox.
+func isApprovable(p pretool.Payload) bool {
+	switch p.Tool {
+	case "Bash":
+		return !p.Input.Get("dangerouslyDisableSandbox").Bool()
+	case "Read", "Grep", "Write", "Edit", "MultiEdit", "NotebookEdit", "WebFetch":
+		return true
+	}
+	return strings.HasPrefix(p.Tool, "mcp__")
 }
 
 func replacements(edits ...gjson.Result) []call.Replacement {

@@ -57,6 +57,7 @@ func (a *App) handle(ctx context.Context, host hooks.Host, payload []byte, env h
 		c.Moved = hosts.Folders(env)
 		maps.Copy(c.Moved, event.Call.Moved) // what the host itself says is surer than a variable
 		if c.Conversation == hooks.Probe {
+			c.Approvable = false // a trial keeps nothing for undo
 			return host.Reply(engine.Try(ctx, c))
 		}
 		return host.Reply(engine.Judge(ctx, c))

@@ -17,7 +17,7 @@ func (p *Project) Propose(command string, said ...string) call.Call {
 	}
 	return call.Call{
 		Host: "check", Tool: "shell", Actions: []call.Action{call.Shell{Command: command}},
-		Dir: p.Dir, Project: p.Dir, Home: p.App.Home,
+		Dir: p.Dir, Project: p.Dir, Home: p.App.Home, Approvable: true,
 		History: func(context.Context) (call.History, error) { return history, nil },
 	}
 }

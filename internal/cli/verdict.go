@@ -17,6 +17,7 @@ const maxShownFindings = 8
 // Verdict is a verdict with its secrets masked, in the form of "sayso check --json".
 type Verdict struct {
 	Decision guard.Decision   `json:"decision"`
+	Approved bool             `json:"approved,omitempty"`
 	Level    rules.Level      `json:"level"`
 	Cause    string           `json:"cause,omitempty"`
 	Findings []ledger.Finding `json:"findings"`
@@ -24,7 +25,7 @@ type Verdict struct {
 
 // NewVerdict describes a verdict.
 func NewVerdict(v guard.Verdict) Verdict {
-	return Verdict{v.Decision, v.Level, v.Cause, ledger.Describe(v.Findings)}
+	return Verdict{v.Decision, v.Approved, v.Level, v.Cause, ledger.Describe(v.Findings)}
 }
 
 // Write shows the decision on the first line, then each part at fault.
@@ -35,6 +36,9 @@ func (v Verdict) Write(w io.Writer) error {
 		headline, footnote = "This needs your say-so.", v.Cause
 	} else if v.Cause == "" {
 		headline = fmt.Sprintf("No objection (%s).", levelLabel(v.Level))
+	}
+	if v.Approved {
+		headline += " Approved: the host need not ask."
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s  %s\n", colors.forDecision(string(v.Decision))(string(v.Decision)), headline)

@@ -24,7 +24,8 @@ type config struct {
 	Observe  bool `toml:"observe"`
 	Delegate bool `toml:"delegate"`
 
-	Evolution *bool `toml:"evolution"`
+	Approve   *approval `toml:"approve"`
+	Evolution *bool     `toml:"evolution"`
 
 	Jev       Jev    `toml:"jev"`
 	Advice    Advice `toml:"advice"`

@@ -61,6 +61,7 @@ func (m *merger) add(layer *Layer) {
 	}
 
 	m.addModes(in)
+	m.addApproval(in)
 	m.addJev(in)
 	m.addAdvice(in)
 	m.addEvolution(in)
@@ -85,7 +86,7 @@ func (m *merger) finish() *Settings {
 	m.Authorize.Ask = min(m.Authorize.Ask, m.Authorize.Allow)
 	if len(m.Problems) > 0 {
 		m.Observe, m.exceptions, m.Paths.Workspace, m.Undo.Enabled = false, nil, nil, nil
-		m.Authorize.Bands = authorize.DefaultBands
+		m.Authorize.Bands, m.Approve = authorize.DefaultBands, guard.ApproveNothing
 	}
 	return &m.Settings
 }

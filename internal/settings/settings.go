@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/guard/authorize"
 	"github.com/sayso-guard/sayso/guard/program"
 	"github.com/sayso-guard/sayso/internal/paths"
@@ -24,6 +25,7 @@ type Settings struct {
 	Advice       Advice
 	Authorize    Authorize
 	Undo         Undo
+	Approve      guard.Approval
 	Observe      bool // log only, while hard rules still deny
 	Evolution    bool // DSH's Capability Evolution is on
 

@@ -105,7 +105,7 @@ func Tool(name string, input gjson.Result) call.Tool {
 	return tool
 }
 
-// Reply stops a call with the decision "ask" or "deny".
+// Reply gives the decision "allow", "ask" or "deny".
 func Reply(decision guard.Decision, reason string) []byte {
 	return encode(map[string]any{"hookSpecificOutput": map[string]any{
 		"hookEventName":            Before,
