@@ -55,11 +55,11 @@ func AddPrograms(sections program.Sections) {
 
 // command notes the passwords among the words that follow a program's name, which ends at end.
 func (s *scanner) command(programs *passwords, name string, end int) {
-	if end < s.commands[name] || end == len(s.text) || !in(s.text[end], " \t\"'") {
+	if end < s.commands[name] || end == len(s.text) || !in(s.text[end], " \t\"'\\") {
 		return
 	}
 	// The name may be quoted, as in a list of arguments.
-	words := s.words(skip(s.text, end, func(c byte) bool { return in(c, `"',`) }), !isBlank(s.text[end]))
+	words := s.words(skip(s.text, end, func(c byte) bool { return in(c, `\"',`) }), !isBlank(s.text[end]))
 	if len(words) == 0 {
 		return
 	}
@@ -164,16 +164,20 @@ func (s *scanner) writtenToDotenv(at int) {
 	}
 	from := max(at-reach, s.dotenvEnd)
 	from += strings.LastIndexByte(s.text[from:at], '\n') + 1
-	s.dotenvEnd = skip(s.text, at, func(c byte) bool { return c != '\n' })
-	line := s.text[from:s.dotenvEnd]
-	if strings.Contains(line, "<<") {
-		for next := range strings.Lines(s.text[s.dotenvEnd:]) {
-			if !strings.Contains(next, "=") && strings.TrimSpace(next) != "" && next[0] != '#' {
+	end, next := s.lineEnd(at)
+	s.dotenvEnd = end
+	has := func(text string, spellings ...string) bool { // the second is JSON's
+		return slices.ContainsFunc(spellings, func(sign string) bool { return strings.Contains(text, sign) })
+	}
+	if has(s.text[from:end], "<<", `\u003c\u003c`) {
+		for start := next; start < len(s.text); start = next {
+			end, next = s.lineEnd(start)
+			if line := strings.TrimSpace(s.text[start:end]); line != "" && line[0] != '#' && !has(line, "=") {
 				break
 			}
-			s.dotenvEnd += len(next)
+			s.dotenvEnd = end
 		}
-	} else if !strings.Contains(s.text[from:at], ">") {
+	} else if !has(s.text[from:at], ">", `\u003e`) {
 		return
 	}
 	for i := from + 1; i < s.dotenvEnd; i++ {
@@ -190,4 +194,16 @@ func (s *scanner) writtenToDotenv(at int) {
 // isHostOrName reports whether text is like db.example.com, 10.0.0.1 or eu-west-1.
 func isHostOrName(text string) bool {
 	return strings.ContainsAny(text, ".-") && !looksGenerated(text) && all(text, func(c byte) bool { return isLower(c) || isDigit(c) || in(c, ".-:") })
+}
+
+// lineEnd returns where the line ends and where the next one starts. In JSON, an escape ends it.
+func (s *scanner) lineEnd(at int) (end, next int) {
+	for ; at < len(s.text); at++ {
+		if s.text[at] == '\n' {
+			return at, at + 1
+		} else if strings.HasPrefix(s.text[at:], `\n`) {
+			return at, at + 2
+		}
+	}
+	return at, at
 }
