@@ -46,7 +46,8 @@ func (ev *evaluation) keep(ctx context.Context) error {
 				ID: ev.ID, Host: c.Host, Conversation: c.Conversation, Turn: c.Turn, Text: mask.Line(c.Text(), maxCause),
 				Workspace: undo.Name(cmp.Or(s.places.WorkspaceRoot(), c.Project)), Dir: undo.Name(c.Dir),
 			},
-			CallID: c.ID, Targets: s.targets, Folders: s.folders, Background: c.Background || detaches(c),
+			CallID: c.ID, Targets: s.targets, Folders: s.folders,
+			Background: c.Background || detaches(c), NeedsSayso: ev.Level >= rules.Broad,
 		})
 		ev.hasGaps = hasGaps(kept)
 	}
@@ -91,23 +92,32 @@ func (ev *evaluation) weighGaps(ctx context.Context, s *stakes, kept undo.Kept) 
 
 // promise says in a sentence how much of what needs the say-so can be undone.
 func (s *stakes) promise(kept undo.Kept) string {
-	can, cannot := 0, 0
+	can, cannot, but := 0, 0, "generated files"
 	for i, e := range s.Effects {
 		target, isNamed := s.targetOf[i]
 		folder, isInFolder := s.folderOf[i]
 		switch {
 		case s.results[i].Level() < rules.Broad:
-		case kept.Recorded && !e.Has("elevated") && (isNamed && kept.Targets[target].Why == "" || isInFolder && kept.Folders[folder].Why == ""):
-			can++
-		default:
+			continue
+		case !kept.Recorded || e.Has("elevated") || isNamed && kept.Targets[target].Why != "" || !isNamed && !isInFolder:
 			cannot++
+			continue
+		case isNamed:
+		case kept.Folders[folder].Path == s.folders[folder]:
+			cannot++
+			continue
+		case kept.Folders[folder].Why != "":
+			but = "generated files, " + kept.Folders[folder].String() + " and any like it"
+		case len(kept.Nested) > 0 && (e.Kind != "discard" || e.Has("untracked")):
+			but = "generated files, and the commits of " + kept.Nested[0] + " or any other repository that it removes"
 		}
+		can++
 	}
 	switch {
 	case can+cannot == 0:
 		return ""
 	case cannot == 0:
-		return "`sayso undo` can take this back, generated files aside."
+		return mask.Line("`sayso undo` can take this back, except for "+but+".", maxCause)
 	case can == 0:
 		return "sayso cannot undo this."
 	default:

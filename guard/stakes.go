@@ -92,10 +92,10 @@ func (s *stakes) addWorkspace(e effect.Effect) {
 
 func (s *stakes) addDiscard(i int, e effect.Effect) {
 	if e.Has("worktree") {
-		s.addTarget(e, undo.Target{Path: undo.Name(e.Path.Resolved), Deep: true})
+		s.addTarget(undo.Target{Path: undo.Name(e.Path.Resolved), Deep: true})
 		return
 	}
-	top, ok := s.repositoryOf(e.Path.Extent())
+	top, ok := s.repositoryOf(e.Site.Dir)
 	if !ok || e.Path.Partial {
 		s.addWorkspace(e)
 	} else if at := s.addFolder(top); !e.Has("history") && !e.Has("redirected") {
@@ -113,20 +113,24 @@ func (s *stakes) addPath(i int, e effect.Effect) {
 	if p.Place == place.Unknown || p.Place == place.Workspace && (p.Deep || p.Partial || fills) {
 		e.Site.Dir = p.Extent()
 		s.addWorkspace(e)
+		if root := s.places.WorkspaceRoot(); paths.Within(e.Site.Dir, root) && !p.Partial {
+			s.folderOf[i] = s.addFolder(root)
+		}
 		return
 	}
 
 	t := undo.Target{Path: undo.Name(p.Resolved), Deep: !p.Folder || fills || e.Kind == "move" || e.Has("recursive") || p.Deep}
 	if p.Pattern || p.Partial {
 		t.Path, t.Pattern = splitPattern(p.Resolved)
+		t.Follow = e.Kind == "write" || e.Kind == "permit"
 		t.Deep = e.Kind != "delete" && e.Kind != "permit" || e.Has("recursive")
 	}
 	switch {
 	case e.Kind == "permit":
 		t.Stake = undo.Nothing
-	case e.Has("append"), p.Is("generated") && !p.Folder:
+	case e.Has("append"):
 		t.Stake = undo.Little
-	case e.Has("edit"), e.Kind == "move", fills:
+	case e.Has("edit"), e.Kind == "move", fills, p.Is("generated") && !p.Folder:
 		t.Stake = undo.Part
 	}
 	if outermost, creates := s.places.FirstMissing(p, false); creates && e.Kind == "write" {
@@ -134,15 +138,19 @@ func (s *stakes) addPath(i int, e effect.Effect) {
 			s.targets = append(s.targets, undo.Target{Path: undo.Name(above)})
 		}
 	}
-	s.targetOf[i] = s.addTarget(e, t)
+	s.targetOf[i] = s.addTarget(t)
 	// Some programs write through a link, and others put a file in its place.
 	if e.Kind == "write" && p.Written != p.Resolved && t.Pattern == "" {
 		s.targets = append(s.targets, undo.Target{Path: undo.Name(s.places.Resolve("", value.Of(p.Written), place.Unlinking).Resolved)})
 	}
 }
 
-func (s *stakes) addTarget(e effect.Effect, t undo.Target) int {
-	t.Repository, _ = s.places.Repository(path.Dir(e.Path.Extent() + strings.Repeat("/*", min(len(t.Pattern), 1))))
+func (s *stakes) addTarget(t undo.Target) int {
+	folder := string(t.Path)
+	if t.Pattern == "" {
+		folder = path.Dir(folder)
+	}
+	t.Repository, _ = s.places.Repository(folder)
 	s.targets = append(s.targets, t)
 	return len(s.targets) - 1
 }
@@ -161,7 +169,13 @@ var holesAsWildcards = strings.NewReplacer(value.Unknown, "*", value.Name, "*", 
 func splitPattern(pattern string) (folder, rest undo.Name) {
 	wild := strings.IndexAny(pattern, "*?["+value.Unknown+value.Name)
 	slash := strings.LastIndexByte(pattern[:max(wild, 0)], '/')
-	return undo.Name(cmp.Or(pattern[:max(slash, 0)], "/")), undo.Name(holesAsWildcards.Replace(pattern[slash+1:]))
+	steps := strings.Split(holesAsWildcards.Replace(pattern[slash+1:]), "/")
+	for i, step := range steps {
+		if strings.Contains(step, "[:") || strings.Contains(step, "(") { // a class, or one of the shell's own forms
+			steps[i] = "*"
+		}
+	}
+	return undo.Name(cmp.Or(pattern[:max(slash, 0)], "/")), undo.Name(strings.Join(steps, "/"))
 }
 
 // originOf says what the labels of a path within a workspace tell undo.
@@ -177,6 +191,8 @@ func (in *Inspector) originOf(relative string, isFolder bool) undo.Origin {
 		return undo.Source
 	case has("generated"):
 		return undo.GeneratedIfIgnored
+	case !isFolder && slices.Contains(in.analyzer.Labels.OfRelative(path.Dir(relative)), "temporary"):
+		return undo.Source
 	case has("disposable", "output"):
 		return undo.OutputIfIgnored
 	default:

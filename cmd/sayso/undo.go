@@ -162,6 +162,9 @@ func (o undoOptions) conclude(cmd *cobra.Command, report cli.UndoReport, summary
 		if _, forceable := report.Refused(); forceable > 0 {
 			cmd.Println("--force also restores what has changed since, and keeps what it replaces.")
 		}
+		if left, _ := report.Refused(); left > 0 {
+			cmd.Println("To leave this call and go further back, give an ID from sayso undo --list.")
+		}
 	}
 	if !succeeded {
 		return refused

@@ -28,16 +28,17 @@ func (p *Plan) Apply(ctx context.Context, undo Call, force bool) (changed bool, 
 	if steps == nil {
 		return false, nil
 	}
-	if err := p.writer.save(record); err != nil {
+	// On a full disk, what replaces nothing can go ahead without a record.
+	if err := p.writer.save(record); err != nil && slices.ContainsFunc(steps, func(s *Step) bool { return s.Now.Exists() }) {
 		return false, fmt.Errorf("nothing was restored, since %s: %w", unwritable, err)
 	}
 
 	p.restoreFiles(ctx, slices.DeleteFunc(slices.Clone(steps), func(s *Step) bool { return !s.IsFile() }))
-	p.restoreRepositories(ctx, slices.DeleteFunc(steps, func(s *Step) bool { return s.IsFile() }))
+	p.restoreRepositories(ctx, slices.DeleteFunc(slices.Clone(steps), func(s *Step) bool { return s.IsFile() }))
 
 	// What someone else may have done does not keep the call from counting as taken back.
 	if slices.ContainsFunc(p.Steps, func(s Step) bool { return !s.Takes(force) && s.Conflict != maybeLater }) {
-		return true, nil
+		return slices.ContainsFunc(steps, func(s *Step) bool { return s.Problem == "" }), nil
 	}
 	for _, r := range p.Records {
 		record.Undoes = append(record.Undoes, r.ID)
@@ -67,8 +68,8 @@ func (p *Plan) keepPresent(ctx context.Context, force bool) (steps []*Step) {
 		switch {
 		case !now.same(step.Now):
 			step.Problem = "it has changed while you were being asked"
-		case now.isGap():
-			step.Problem = "what is there now cannot be kept: " + now.NotKept
+		case now.NotKept.isGap():
+			step.Problem = "what is there now cannot be kept: " + string(now.NotKept)
 		case step.Problem == "":
 			step.Now, steps = now, append(steps, step)
 		}
@@ -88,49 +89,53 @@ func (s *Step) attempt(err error) {
 
 // restoreFiles takes steps that are sorted by path, so that a folder comes before what is in it.
 func (p *Plan) restoreFiles(ctx context.Context, steps []*Step) {
-	for _, step := range steps { // a folder must let its owner in while its files are restored
-		if step.Now.Type == Folder && step.Now.Mode&0o700 != 0o700 {
-			step.attempt(os.Chmod(string(step.Path), step.Now.Mode|0o700))
-		}
-	}
-	steps = slices.DeleteFunc(steps, func(step *Step) bool {
+	closeAgain := openFolders(steps)
+	for _, step := range steps {
 		if name := string(step.Path); step.MovedTo != "" {
 			step.attempt(errors.Join(os.MkdirAll(path.Dir(name), 0o777), os.Rename(string(step.MovedTo), name)))
 		}
-		return step.MovedTo != "" || step.isSource
-	})
-	for _, step := range slices.Backward(steps) {
-		// A file or link can take the place of another in one step, but not that of a folder.
-		if step.Now.Exists() && (!step.Wanted.Exists() || (step.Now.Type == Folder) != (step.Wanted.Type == Folder)) {
-			if step.Now.Type == File && !step.Now.stillOnDisk(ctx, string(step.Path)) {
-				step.Problem = changedSince
-				continue
-			}
-			step.attempt(os.Remove(string(step.Path)))
-		}
 	}
-	var drafts []*Step
+	steps = slices.DeleteFunc(steps, func(step *Step) bool { return step.MovedTo != "" || step.isSource })
+	for _, step := range slices.Backward(steps) {
+		step.clear(ctx)
+	}
 	for _, step := range steps {
-		if step.Problem != "" || !step.Wanted.Exists() {
-			continue
-		}
-		if step.attempt(p.draft(ctx, step)); step.Problem == "" && step.Wanted.Type != Folder && !step.Now.sameContent(step.Wanted) {
-			drafts = append(drafts, step)
+		if step.Problem == "" && step.Wanted.Exists() {
+			step.attempt(p.put(ctx, step))
 		}
 	}
-	for _, step := range drafts {
-		if name := string(step.Path); step.Now.Type == File && !step.Now.stillOnDisk(ctx, name) {
-			step.Problem = changedSince
-		} else {
-			step.attempt(os.Rename(draftName(name), name))
-		}
-	}
+	closeAgain()
 	for _, step := range slices.Backward(steps) {
-		if step.Problem != "" {
-			_ = os.Remove(draftName(string(step.Path)))
-		} else if step.Wanted.Type == Folder && !step.Wanted.fromGit() {
+		if step.Problem == "" && step.Wanted.Type == Folder && !step.Wanted.fromGit() {
 			step.attempt(os.Chmod(string(step.Path), step.Wanted.Mode))
 		}
+	}
+}
+
+// openFolders lets the owner into the folders that hold the steps' files.
+func openFolders(steps []*Step) (closeAgain func()) {
+	modes := map[string]fs.FileMode{}
+	for _, step := range steps {
+		folder := path.Dir(string(step.Path))
+		if state := lstat(folder); state.Type == Folder && state.Mode&0o700 != 0o700 && os.Chmod(folder, state.Mode|0o700) == nil {
+			modes[folder] = state.Mode
+		}
+	}
+	return func() {
+		for folder, mode := range modes {
+			_ = os.Chmod(folder, mode) // it may have been removed
+		}
+	}
+}
+
+// clear removes what is there, unless the wanted file or link can take its place in one step.
+func (s *Step) clear(ctx context.Context) {
+	switch {
+	case !s.Now.Exists() || s.Wanted.Exists() && (s.Now.Type == Folder) == (s.Wanted.Type == Folder):
+	case s.Now.Type == File && !s.Now.stillOnDisk(ctx, string(s.Path)):
+		s.Problem = changedSince
+	default:
+		s.attempt(os.Remove(string(s.Path)))
 	}
 }
 
@@ -144,8 +149,8 @@ func draftName(name string) string {
 	return path.Dir(name) + "/.sayso-undo-" + keyOf(path.Base(name))[:12]
 }
 
-// draft makes a folder, or writes a file or link beside its place.
-func (p *Plan) draft(ctx context.Context, step *Step) error {
+// put makes a folder, or writes a file or link beside its place and renames it.
+func (p *Plan) put(ctx context.Context, step *Step) error {
 	name, wanted := string(step.Path), step.Wanted
 	for above := path.Dir(name); above != path.Dir(above); above = path.Dir(above) {
 		if lstat(above).Type == Link {
@@ -160,24 +165,30 @@ func (p *Plan) draft(ctx context.Context, step *Step) error {
 	}
 	draft := draftName(name)
 	_ = os.Remove(draft)
-	if err := os.MkdirAll(path.Dir(name), 0o777); err != nil {
+	defer os.Remove(draft)
+	if err := errors.Join(os.MkdirAll(path.Dir(name), 0o777), p.draft(ctx, step, draft)); err != nil {
 		return err
 	}
-	if wanted.Type == Link {
-		return os.Symlink(string(wanted.Text), draft)
+	if checkpoint(); step.Now.Type == File && !step.Now.stillOnDisk(ctx, name) {
+		return errors.New(changedSince)
 	}
-	if err := p.writer.copyKept(ctx, wanted, draft); err != nil {
-		return err
+	return os.Rename(draft, name)
+}
+
+func (p *Plan) draft(ctx context.Context, step *Step, name string) error {
+	if step.Wanted.Type == Link {
+		return os.Symlink(string(step.Wanted.Text), name)
 	}
-	// After a power cut, the name must not lead to content that never reached the disk.
-	file, err := os.OpenFile(draft, os.O_WRONLY, 0)
+	file, err := create(name)
 	if err != nil {
 		return err
 	}
-	if step.Now.Exists() {
+	checkpoint()
+	// After a power cut, a name that had content must not lead to content that never reached the disk.
+	if err = p.writer.copyKept(ctx, step.Wanted, file); err == nil && step.Now.Exists() {
 		err = file.Sync()
 	}
-	return errors.Join(err, file.Close(), os.Chmod(draft, wanted.Mode))
+	return errors.Join(err, file.Close(), os.Chmod(name, step.Wanted.Mode))
 }
 
 func (p *Plan) restoreRepositories(ctx context.Context, steps []*Step) {
@@ -195,7 +206,8 @@ func (p *Plan) restoreRepositories(ctx context.Context, steps []*Step) {
 		failures[root] = p.git(root).Stage(ctx, staged)
 	}
 	// Deleting goes first, since git cannot have both a branch a and a branch a/b.
-	slices.SortStableFunc(steps, func(a, b *Step) int { return min(len(a.Wanted.Text), 1) - min(len(b.Wanted.Text), 1) })
+	deletions := slices.DeleteFunc(slices.Clone(steps), func(step *Step) bool { return step.Wanted.Exists() })
+	steps = append(deletions, slices.DeleteFunc(steps, func(step *Step) bool { return !step.Wanted.Exists() })...)
 	for _, step := range steps {
 		if step.Staged != "" {
 			step.attempt(failures[step.Path])

@@ -32,7 +32,7 @@ func lstat(name string) State {
 		target, _ := os.Readlink(name) // it was there just now
 		s.Type, s.Text, s.ID = Link, Name(target), idOf([]byte(target))
 	default:
-		s.Type, s.NotKept = Special, "it is no regular file"
+		s.Type, s.NotKept = Special, irregular
 	}
 	return s
 }

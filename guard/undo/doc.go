@@ -8,7 +8,7 @@
 //
 // # The store
 //
-//	objects/ID   content, named by the id that git would give it; or a pack of many small files
+//	objects/ID   content, named by the id that git would give it; a pack of small files; a list of chunks
 //	trees/KEY    a log of how one workspace has differed from its last commit
 //	open/KEY     a call that has not been reported as finished
 //	calls/NAME   what a finished call changed

@@ -4,17 +4,15 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"path"
 	"slices"
 	"time"
 )
 
-// What is known of a call whose end was never reported.
+// For how long after its start a change counts as made by a call whose end was never reported.
 const (
-	// longestCall is the time within which a change is its own, if no other call has started.
-	longestCall = 10 * time.Minute
-	// longestDoubt is the time within which a change may be its own.
-	longestDoubt = time.Hour
+	longestCall  = 10 * time.Minute // where the host reports no call's end
+	promptCall   = 10 * time.Second // where it does, so that this one may never have run
+	longestDoubt = time.Hour        // after which it is not even a candidate
 )
 
 // changesOf compares what was kept for a call with the state of things now,
@@ -38,17 +36,27 @@ func (s Store) changesOf(ctx context.Context, r Record, until time.Time) ([]Chan
 		}
 	}
 
-	// A file can come into view without being new, as when an ignore rule goes. Removing it would be a loss.
-	var isNew func(c Change) bool
-	isNew = func(c Change) bool {
-		parent, listed := byItem[fileAt(path.Dir(string(c.Path)))]
-		return c.After.Changed >= r.Start.UnixNano()-tick(c.After.Changed) || listed && parent.Before.Type != Folder && isNew(parent)
+	changes := slices.SortedFunc(maps.Values(byItem), func(a, b Change) int { return a.compare(b.Item) })
+	markMovedIn(changes, r.Start)
+	// One that the call did not name may merely have come into view, as when an ignore rule goes.
+	return slices.DeleteFunc(changes, func(c Change) bool { return c.MovedIn && !c.Named }), nil
+}
+
+// markMovedIn finds the files that are new at their path but older than the call, and whose earlier path is not known.
+func markMovedIn(changes []Change, start time.Time) {
+	ids, inodes := map[string]bool{}, map[uint64]bool{}
+	for _, c := range changes {
+		if c.Before.Type != Folder {
+			ids[c.Before.ID], inodes[c.Before.Inode] = c.Before.ID != "", c.Before.Inode != 0
+		}
 	}
-	changes := slices.DeleteFunc(slices.Collect(maps.Values(byItem)), func(c Change) bool {
-		return c.IsFile() && !c.Named && !c.Before.Exists() && !isNew(c)
-	})
-	slices.SortFunc(changes, func(a, b Change) int { return a.compare(b.Item) })
-	return changes, nil
+	for i, c := range changes {
+		if !c.Before.Exists() && (c.After.Type == File || c.After.Type == Link) && !ids[c.After.ID] && !inodes[c.After.Inode] {
+			born, names := birthAndNames(string(c.Path))
+			born = cmp.Or(born, c.After.Modified)
+			changes[i].MovedIn = names <= 1 && born < start.UnixNano()-tick(born)
+		}
+	}
 }
 
 func (i Item) compare(other Item) int {
@@ -57,7 +65,7 @@ func (i Item) compare(other Item) int {
 
 // Records returns the calls and undos that changed something and that wanted accepts, the oldest first.
 func (s Store) Records(ctx context.Context, wanted func(Call) bool) ([]Record, error) {
-	records, _, err := s.readRecords()
+	records, err := s.readRecords()
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +87,10 @@ func (s Store) Records(ctx context.Context, wanted func(Call) bool) ([]Record, e
 		if r.End.IsZero() && wanted(r.Call) {
 			r.Changes, _ = s.changesOf(ctx, *r, r.Start.Add(longestDoubt)) // with its log gone, nothing is known of it
 		}
-		r.yieldTo(next, nextStart)
+		r.yieldTo(next)
+		if r.End.IsZero() {
+			r.doubt(nextStart, s.reportsEnds(r.Host))
+		}
 		for _, c := range r.Changes {
 			next[c.Item] = laterChange{c, r.Start}
 		}
@@ -115,19 +126,35 @@ type laterChange struct {
 }
 
 // yieldTo takes out of a record what the calls that started before it was closed have done.
-func (r *Record) yieldTo(next map[Item]laterChange, nextStart time.Time) {
-	unfinished, sureUntil := r.End.IsZero(), r.Start.Add(longestCall)
-	if !nextStart.IsZero() && nextStart.Before(sureUntil) {
-		sureUntil = nextStart
-	}
+func (r *Record) yieldTo(next map[Item]laterChange) {
 	for i := range r.Changes {
 		c := &r.Changes[i]
 		later, found := next[c.Item]
 		overlapped := found && later.Named && !c.Named && later.start.Before(r.End) && later.After.same(c.After)
-		if overlapped || found && unfinished {
+		if overlapped || found && r.End.IsZero() {
 			c.After = later.Before
 		}
-		c.Unsure = unfinished && c.After.Changed > sureUntil.UnixNano()
 	}
 	r.Changes = realChanges(r.Changes)
 }
+
+// doubt marks the changes of an unfinished call that someone else may have made.
+func (r *Record) doubt(nextStart time.Time, hostReportsEnds bool) {
+	until := r.Start.Add(longestCall)
+	if hostReportsEnds {
+		until = r.Start.Add(promptCall)
+	}
+	if !nextStart.IsZero() && nextStart.Before(until) {
+		until = nextStart
+	}
+	wasRefused := hostReportsEnds && r.NeedsSayso && !r.Background
+	for i, c := range r.Changes {
+		hasNoTime := c.After.Changed == 0 // a deletion, or one of git's
+		r.Changes[i].Unsure = wasRefused || c.After.Changed > until.UnixNano() || hasNoTime && hostReportsEnds && !c.Named && !r.Background
+	}
+}
+
+func (s Store) reportsFile(host string) string { return s.path("reports-" + keyOf(host)[:8]) }
+
+// reportsEnds tells whether a host has ever reported that a call has finished.
+func (s Store) reportsEnds(host string) bool { return lstat(s.reportsFile(host)).Exists() }

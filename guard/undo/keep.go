@@ -27,6 +27,8 @@ type Request struct {
 
 	// Background says that it goes on after the host has reported its end.
 	Background bool
+	// NeedsSayso says that the human may refuse it.
+	NeedsSayso bool
 }
 
 // Kept says what became of a request.
@@ -37,12 +39,18 @@ type Kept struct {
 	// For each of the request's targets and folders, something in it that is not kept. Most are zero.
 	Targets, Folders []Gap
 
+	// Nested lists the repositories within the folders, of which only the uncommitted work is kept.
+	Nested []string
+
 	// Recorded says that the call can be taken back, but for the gaps.
 	Recorded bool
 }
 
 // Gap is something that is not kept, and why.
-type Gap struct{ Path, Why string }
+type Gap struct {
+	Path string
+	Why  Reason
+}
 
 // Keep saves what the call could destroy. It never fails: what goes wrong leaves gaps.
 func (s Store) Keep(ctx context.Context, req Request) Kept {
@@ -50,7 +58,7 @@ func (s Store) Keep(ctx context.Context, req Request) Kept {
 		s.prune(ctx, 0)
 	}
 	kept, lacking := s.tryKeep(ctx, req)
-	if lacking > 0 && s.prune(ctx, lacking) {
+	if lacking > 0 && s.prune(ctx, lacking) { // which spares what the first try has kept
 		s.Discard(req.Conversation, req.CallID)
 		kept, _ = s.tryKeep(ctx, req)
 	}
@@ -64,7 +72,7 @@ func (s Store) tryKeep(ctx context.Context, req Request) (kept Kept, lacking int
 	w := &writer{Store: s, broken: err != nil}
 	defer w.close()
 
-	record := Record{Call: req.Call, Start: time.Now(), Targets: req.Targets, Background: req.Background}
+	record := Record{Call: req.Call, Start: time.Now(), Targets: req.Targets, Background: req.Background, NeedsSayso: req.NeedsSayso}
 	before, folders, reached := files{}, realFolders{}, make([][]Name, len(req.Targets))
 	copying, cancel := context.WithTimeout(ctx, targetsTime)
 	defer cancel()
@@ -74,6 +82,9 @@ func (s Store) tryKeep(ctx context.Context, req Request) (kept Kept, lacking int
 	for _, folder := range req.Folders {
 		positions, gap := w.scanAll(ctx, folder)
 		record.Positions, kept.Folders = append(record.Positions, positions...), append(kept.Folders, gap)
+		for _, p := range positions[min(1, len(positions)):] {
+			kept.Nested = append(kept.Nested, string(p.Root))
+		}
 	}
 	for name, state := range before {
 		record.Before = append(record.Before, Change{Item: Item{Path: name}, Before: state})
@@ -90,7 +101,7 @@ func (s Store) tryKeep(ctx context.Context, req Request) (kept Kept, lacking int
 	}
 	for _, names := range reached {
 		var gap Gap
-		if i := slices.IndexFunc(names, func(name Name) bool { return before[name].isGap() }); i >= 0 {
+		if i := slices.IndexFunc(names, func(name Name) bool { return before[name].NotKept.isGap() }); i >= 0 {
 			gap = Gap{string(names[i]), before[names[i]].NotKept}
 		}
 		kept.Targets = append(kept.Targets, gap)
@@ -101,11 +112,6 @@ func (s Store) tryKeep(ctx context.Context, req Request) (kept Kept, lacking int
 		}
 	}
 	return kept, w.refused
-}
-
-// isGap reports whether something of worth would be gone with the file.
-func (s State) isGap() bool {
-	return s.NotKept != "" && s.NotKept != notNeeded && (s.Type != Special || s.NotKept == unreadable)
 }
 
 func keyOf(parts ...string) string {
@@ -162,6 +168,9 @@ func (s Store) Finish(ctx context.Context, conversation, callID string) error {
 	}
 	if err != nil {
 		return err
+	}
+	if !s.reportsEnds(r.Host) {
+		_ = writeNew(s.reportsFile(r.Host), nil) // without it, less is doubted
 	}
 	return os.Remove(r.file)
 }

@@ -1,9 +1,9 @@
 package undo
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/sha1"
 	"encoding/hex"
 	"errors"
@@ -13,20 +13,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/sayso-guard/sayso/internal/textfile"
-)
-
-// Why a file's content is not kept.
-const (
-	unreadable = "it cannot be read"
-	tooLarge   = "it is too large"
-	tooMany    = "it holds too many files"
-	noRoom     = "the undo store has no room for it"
-	noTime     = "copying it took too long"
-	unwritable = "the undo store cannot be written"
-	inFlux     = "it was being written"
-	notNeeded  = "its content was not at stake"
 )
 
 const (
@@ -86,7 +75,7 @@ type writer struct {
 	refused  int64 // the bytes for which there was no room
 	broken   bool  // the store cannot be written at all
 
-	loose int // how many small objects it has written
+	loose int // how many small files it has kept
 	pack  pack
 }
 
@@ -126,132 +115,97 @@ func (w *writer) keep(ctx context.Context, name string, s State, held ...State) 
 		s.ID, s.Size = id, size
 		if i := slices.IndexFunc(held, func(h State) bool { return h.ID == id }); i >= 0 {
 			s.Commit, s.Pack, s.Offset = held[i].Commit, held[i].Pack, held[i].Offset
-		} else if w.loose >= maxLoose && size <= smallFile {
+		} else if w.broken {
+			s.NotKept = unwritable
+		} else if size > w.maxSize() {
+			s.NotKept = tooLarge
+		} else if size > smallFile {
+			s.NotKept = w.putLarge(ctx, name, s)
+		} else if w.loose++; w.loose > maxLoose {
 			s.Pack, s.Offset, s.NotKept = w.addToPack(content)
 		} else {
-			s.NotKept = w.put(ctx, name, s, content)
+			s.NotKept = w.put(id, content)
 		}
 	}
 	return s
 }
 
+// has reports whether the store holds an object whole.
+func (s Store) has(id string, size int64) bool {
+	object := lstat(s.path(objectsDir, id))
+	if object.Exists() && object.Size != size {
+		_ = os.Remove(s.path(objectsDir, id)) // its writer was killed
+	}
+	return object.Exists() && object.Size == size
+}
+
 // put returns why it failed, if it did.
-func (w *writer) put(ctx context.Context, name string, s State, content []byte) (failure string) {
-	if w.broken {
-		return unwritable
-	}
-	object := w.path(objectsDir, s.ID)
-	if info, err := os.Lstat(object); err == nil && info.Size() == s.Size {
+func (w *writer) put(id string, content []byte) Reason {
+	size := int64(len(content))
+	if w.has(id, size) {
 		return ""
-	} else if err == nil {
-		_ = os.Remove(object) // its writer was killed
 	}
-	if s.Size > w.maxSize() {
-		return tooLarge
-	}
-	if !w.reserve(onDisk(s.Size)) {
+	if !w.reserve(onDisk(size)) {
 		return noRoom
 	}
-	var err error
-	if s.Size <= smallFile {
-		w.loose++
-		err = writeNew(object, content)
-	} else {
-		err = w.copyLarge(ctx, name, s, object)
-	}
-	switch {
-	case err == nil, errors.Is(err, os.ErrExist):
-		return ""
-	case errors.Is(err, errDiffers):
-		return inFlux
-	case ctx.Err() != nil:
-		return noTime
-	default:
+	if err := writeNew(w.path(objectsDir, id), content); err != nil && !errors.Is(err, os.ErrExist) {
 		return unwritable
 	}
+	return ""
 }
 
 var errDiffers = errors.New("the content is not what its id says")
 
-func (w *writer) copyLarge(ctx context.Context, name string, s State, object string) error {
-	draft := w.path(scratchDir, rand.Text())
-	defer os.Remove(draft)
-	err := errors.Join(os.MkdirAll(filepath.Dir(draft), 0o700), os.MkdirAll(filepath.Dir(object), 0o700))
-	if err == nil {
-		err = copyFile(ctx, name, draft)
+// objectsOf lists the files in the store that hold some content.
+func (s Store) objectsOf(state State) []string {
+	if state.Size <= smallFile || lstat(s.path(objectsDir, state.ID)).Exists() {
+		return []string{s.path(objectsDir, cmp.Or(state.Pack, state.ID))}
 	}
-	if checkpoint(); err == nil && !s.untouched(lstat(name)) {
-		err = verify(ctx, draft, s.ID)
+	list := s.path(objectsDir, state.ID+chunksSuffix)
+	objects := []string{list}
+	ids, _ := os.ReadFile(list) // then the content proves to be missing
+	for id := range strings.FieldsSeq(string(ids)) {
+		objects = append(objects, s.path(objectsDir, id))
 	}
-	if err == nil {
-		err = os.Rename(draft, object)
-	}
-	return err
+	return objects
 }
 
-// copyFile makes a new private file.
-func copyFile(ctx context.Context, from, to string) error {
-	if clone(from, to) {
-		return nil
+// copyKept passes on a file's kept content, and fails unless that is intact.
+func (s Store) copyKept(ctx context.Context, state State, to io.Writer) error {
+	h, left := newHash(state.Size), state.Size
+	for _, name := range s.objectsOf(state) {
+		if strings.HasSuffix(name, chunksSuffix) {
+			continue
+		}
+		object, info, err := textfile.Open(name)
+		if err != nil {
+			return err
+		}
+		size := min(left, info.Size())
+		err = copyUntil(ctx, io.MultiWriter(h, to), io.NewSectionReader(object, state.Offset, size), size)
+		if object.Close(); err != nil {
+			return err
+		}
+		left -= size
 	}
-	source, info, err := textfile.Open(from)
-	if err != nil {
-		return err
+	if hex.EncodeToString(h.Sum(nil)) != state.ID {
+		return errDiffers
 	}
-	defer source.Close()
-	target, err := create(to)
-	if err != nil {
-		return err
-	}
-	checkpoint()
-	return errors.Join(copyUntil(ctx, target, source, info.Size()), target.Close())
+	return nil
 }
 
-func verify(ctx context.Context, name, id string) error {
-	found, _, _, err := read(ctx, name)
-	if err == nil && found != id {
-		err = errDiffers
-	}
-	return err
-}
-
-// objectOf returns the file in the store that holds the content.
-func (s Store) objectOf(state State) string { return s.path(objectsDir, cmp.Or(state.Pack, state.ID)) }
-
-// Content returns a small file's kept content, and fails unless it is intact.
+// Content returns a file's kept content.
 func (s Store) Content(state State) ([]byte, error) {
-	if state.Size > smallFile {
-		return nil, errors.New(tooLarge)
-	}
-	object, _, err := textfile.Open(s.objectOf(state))
-	if err != nil {
-		return nil, err
-	}
-	defer object.Close()
-	content := make([]byte, state.Size)
-	if _, err = object.ReadAt(content, state.Offset); err == nil && idOf(content) != state.ID {
-		err = errDiffers
-	}
-	return content, err
+	var content bytes.Buffer
+	err := s.copyKept(context.Background(), state, &content)
+	return content.Bytes(), err
 }
 
-// verifyKept fails unless the store has the content intact.
-func (s Store) verifyKept(ctx context.Context, state State) (err error) {
-	if state.Size > smallFile {
-		return verify(ctx, s.objectOf(state), state.ID)
+// dropDamaged removes the objects of some content that are not what their ids say. Each would stand for that content the next time too.
+func (s Store) dropDamaged(ctx context.Context, state State) {
+	for _, name := range s.objectsOf(state) {
+		if id, _, _, err := read(ctx, name); err == nil && state.Pack == "" && id != filepath.Base(name) {
+			_ = os.Remove(name)
+		}
 	}
-	_, err = s.Content(state)
-	return err
-}
-
-// copyKept writes the content to a new private file.
-func (s Store) copyKept(ctx context.Context, state State, to string) error {
-	if state.Size > smallFile {
-		return copyFile(ctx, s.objectOf(state), to)
-	}
-	content, err := s.Content(state)
-	if err != nil {
-		return err
-	}
-	return writeNew(to, content)
 }

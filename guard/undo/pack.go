@@ -19,7 +19,7 @@ type pack struct {
 }
 
 // addToPack returns where the content lies, or else why it is not kept.
-func (w *writer) addToPack(content []byte) (name string, offset int64, failure string) {
+func (w *writer) addToPack(content []byte) (name string, offset int64, failure Reason) {
 	size := int64(len(content))
 	if !w.reserve(size) {
 		return "", 0, noRoom

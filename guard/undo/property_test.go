@@ -25,7 +25,7 @@ var seeds = flag.Int("seeds", 6, "how many random histories to take back")
 var operations = []string{
 	"echo TEXT > FILE", "echo TEXT > FILE", "echo TEXT >> FILE", "mkdir -p FOLDER && echo TEXT > FILE", ": > FILE",
 	"rm FILE", "rm -r FOLDER", "rm -f FOLDER/*", "mv FILE FILE", "mv FOLDER FOLDER", "mv FILE FOLDER", "cp FILE FILE", "cp -r FOLDER FOLDER",
-	"chmod +x FILE", "ln -sfn FILE FILE", "sed -i s/t/T/ FILE", "rm -r FOLDER; echo TEXT > FOLDER", "rm FILE; mkdir FILE && echo TEXT > FILE/in",
+	"chmod +x FILE", "ln -sfn FILE FILE", "sed -i.old s/^/TEXT/ FILE", "rm -r FOLDER; echo TEXT > FOLDER", "rm FILE; mkdir FILE && echo TEXT > FILE/in",
 	"git add -A", "git add FILE", "git commit -qm TEXT", "git add -A && git commit -qm TEXT", "git commit -q --amend -am TEXT",
 	"git reset -q --hard", "git reset -q --hard HEAD~1", "git reset -q HEAD~1", "git reset -q --soft HEAD~1", "git clean -qfdx",
 	"git checkout -q -- FILE", "git restore --staged .", "git rm -qrf FOLDER", "git rm -q --cached FILE", "git mv FILE FILE",

@@ -30,7 +30,12 @@ func (s Store) isDueForPruning() bool {
 type holder struct {
 	used  time.Time
 	needs []string // paths in the store
+
+	isRunning bool // it serves a call that may be running, and so was promised
 }
+
+// maxRunning is how many of the latest open calls are taken to be running. Some hosts leave every call open.
+const maxRunning = 16
 
 // prune removes what is too old, then the oldest of the rest until the store has
 // room for so many more bytes. It reports whether that made room.
@@ -55,14 +60,15 @@ func (s Store) prune(ctx context.Context, room int64) (madeRoom bool) {
 	// With a tenth to spare, the next call need not prune again.
 	budget, size, needed := max(capacity-capacity/10-room, 0), int64(0), map[string]bool{}
 	slices.SortStableFunc(holders, func(a, b holder) int { return b.used.Compare(a.used) })
-	for _, h := range holders {
+	running := slices.DeleteFunc(slices.Clone(holders), func(h holder) bool { return !h.isRunning })
+	for _, h := range append(running, holders...) {
 		more, added := int64(0), map[string]bool{}
 		for _, name := range h.needs {
 			if !needed[name] && !added[name] {
 				more, added[name] = more+onDisk(lstat(name).Size), true
 			}
 		}
-		if time.Since(h.used) <= s.maxAge() && size+more <= budget {
+		if h.isRunning || time.Since(h.used) <= s.maxAge() && size+more <= budget {
 			size += more
 			maps.Copy(needed, added)
 		}
@@ -83,19 +89,23 @@ func (s Store) prune(ctx context.Context, room int64) (madeRoom bool) {
 }
 
 func (s Store) holders() (holders []holder, _ error) {
-	records, _, err := s.readRecords()
+	records, err := s.readRecords()
 	if err != nil {
 		return nil, err
 	}
 	inUse := map[string]int64{} // the earliest offset that an open call needs, by log
+	running, servesRunning := 0, map[string]bool{}
 	for _, r := range slices.Backward(records) {
-		h := holder{r.Start, []string{r.file}}
+		h := holder{used: r.Start, needs: []string{r.file}}
+		if h.isRunning = r.End.IsZero() && time.Since(r.Start) < longestDoubt && running < maxRunning; h.isRunning {
+			running++
+		}
 		for _, c := range slices.Concat(r.Changes, r.Before) {
 			s.need(&h, c.Before)
 		}
 		for _, p := range r.Positions {
 			if time.Since(r.Start) <= s.maxAge() {
-				inUse[p.Log] = p.Offset
+				inUse[p.Log], servesRunning[p.Log] = p.Offset, servesRunning[p.Log] || h.isRunning
 			}
 		}
 		holders = append(holders, h)
@@ -110,6 +120,7 @@ func (s Store) holders() (holders []holder, _ error) {
 		log, _ := os.ReadFile(pointer)
 		offset, isInUse := inUse[string(log)]
 		if h, err := s.logHolder(pointer, string(log), offset, isInUse); err == nil {
+			h.isRunning = servesRunning[string(log)]
 			holders = append(holders, h)
 		}
 	}
@@ -118,7 +129,7 @@ func (s Store) holders() (holders []holder, _ error) {
 
 func (s Store) need(h *holder, state State) {
 	if state.Type == File && state.ID != "" && state.Commit == "" {
-		h.needs = append(h.needs, s.objectOf(state))
+		h.needs = append(h.needs, s.objectsOf(state)...)
 	}
 }
 

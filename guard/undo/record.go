@@ -39,6 +39,7 @@ type Record struct {
 
 	// Until the call has finished, these stand in for Changes.
 	Background bool       `json:"background,omitempty"`
+	NeedsSayso bool       `json:"needs_sayso,omitempty"`
 	Targets    []Target   `json:"targets,omitempty"`
 	Before     []Change   `json:"kept,omitempty"`
 	Positions  []position `json:"positions,omitempty"`
@@ -78,31 +79,26 @@ func readRecord(name string) (r Record, err error) {
 		return r, err
 	}
 	if json.Unmarshal(data, &r) != nil || r.Version != version {
-		return Record{file: name}, errTorn
+		return Record{}, errTorn
 	}
 	r.file = name
 	return r, nil
 }
 
 // readRecords returns the finished and the open ones, the oldest first. Of several with one id, the last written counts.
-func (s Store) readRecords() (records []Record, stale []string, _ error) {
+func (s Store) readRecords() (records []Record, _ error) {
 	byID := map[string]Record{}
 	for _, folder := range []string{openDir, callsDir} {
 		entries, err := os.ReadDir(s.path(folder))
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, nil, err
+			return nil, err
 		}
 		for _, entry := range entries {
 			switch r, err := readRecord(s.path(folder, entry.Name())); {
-			case errors.Is(err, errTorn):
-				stale = append(stale, r.file)
-			case errors.Is(err, fs.ErrNotExist): // it has just finished
+			case errors.Is(err, errTorn), errors.Is(err, fs.ErrNotExist): // the latter has just finished
 			case err != nil:
-				return nil, nil, err
+				return nil, err
 			default:
-				if earlier, seen := byID[r.ID]; seen {
-					stale = append(stale, earlier.file)
-				}
 				byID[r.ID] = r
 			}
 		}
@@ -111,5 +107,5 @@ func (s Store) readRecords() (records []Record, stale []string, _ error) {
 		records = append(records, r)
 	}
 	slices.SortFunc(records, func(a, b Record) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.ID, b.ID)) })
-	return records, stale, nil
+	return records, nil
 }

@@ -56,8 +56,6 @@ func (r *repositoryState) isCurrent() bool {
 	return r.stamps != nil
 }
 
-var errBaseGone = errors.New("the commit that the workspace was compared with is gone")
-
 // readRepository notes the changes to refs and the index, and returns the files in which the new base differs from the old.
 func (s *scan) readRepository(ctx context.Context) (differing []string, err error) {
 	state := &s.tree.repository
@@ -74,21 +72,22 @@ func (s *scan) readRepository(ctx context.Context) (differing []string, err erro
 	}
 	state.stamp(s.root)
 	if state.private == "" {
-		if s.old.id != "" {
-			return nil, errBaseGone
-		}
+		s.old = s.commit("")
+		s.new = s.old
+		s.noteRefs(map[string]string{}, nil)
 		return nil, nil
 	}
 
-	refs, base, err := s.git.Refs(ctx)
+	refs, err := s.git.Refs(ctx)
 	if err != nil {
 		return nil, err
 	}
+	base := refs.CheckedOut
 	if base != s.old.id {
 		s.new = s.commit(base)
 		if s.old.id != "" {
 			if differing, err = s.git.Differences(ctx, s.old.id, base); err != nil && ctx.Err() == nil {
-				return nil, errBaseGone
+				s.old, err = s.commit(""), nil // it is gone, and what only it held with it
 			}
 		}
 	}
@@ -96,12 +95,27 @@ func (s *scan) readRepository(ctx context.Context) (differing []string, err erro
 	if err = errors.Join(err, stagedErr); err != nil {
 		return nil, err
 	}
-	s.noteRefs(refs)
+	s.noteRefs(refs.Values, refs.Elsewhere)
 	s.noteUnfinishedWork(ctx)
-	return differing, s.noteIndex(ctx, staged, differing)
+	err = s.noteIndex(ctx, staged, differing)
+	s.noteCheckedOut(refs.Values)
+	return differing, err
 }
 
-func (s *scan) noteRefs(refs map[string]string) {
+// noteCheckedOut lists the current branch beside any change to a ref or the index, which fits only that commit.
+func (s *scan) noteCheckedOut(refs map[string]string) {
+	current := Item{Path: s.tree.Root, Ref: git.Head}
+	if branch := refs[git.Head]; refs[branch] != "" {
+		current.Ref = Name(branch)
+	}
+	isListed := func(c Change) bool { return c.Item == current }
+	if slices.ContainsFunc(s.entry.Changes, func(c Change) bool { return !c.IsFile() }) && !slices.ContainsFunc(s.entry.Changes, isListed) {
+		state := State{Text: Name(refs[string(current.Ref)])}
+		s.entry.Changes = append(s.entry.Changes, Change{Item: current, Before: state, After: state})
+	}
+}
+
+func (s *scan) noteRefs(refs map[string]string, elsewhere map[string]bool) {
 	for item := range s.tree.known {
 		if _, listed := refs[string(item.Ref)]; item.Ref != "" && !listed {
 			refs[string(item.Ref)] = ""
@@ -110,7 +124,8 @@ func (s *scan) noteRefs(refs map[string]string) {
 	for name, value := range refs {
 		item := Item{Path: s.tree.Root, Ref: Name(name)}
 		before, after := s.tree.known[item], State{Text: Name(value)}
-		if name == git.Head && !before.Exists() { // a repository cannot be without one
+		// A repository cannot be without HEAD, and another worktree's branch is that worktree's business.
+		if name == git.Head && !before.Exists() || elsewhere[name] {
 			before = after
 		}
 		s.note(item, before, after, value == "")
@@ -151,7 +166,7 @@ func (s *scan) noteIndex(ctx context.Context, staged git.Staged, differing []str
 func (s *scan) noteUnfinishedWork(ctx context.Context) {
 	found, private := files{}, s.tree.repository.private
 	for _, name := range unfinishedWork {
-		maps.Copy(found, s.writer.list(ctx, Target{Path: Name(private + "/" + name), Deep: true}, s.folders))
+		maps.Copy(found, s.writer.list(ctx, Target{Path: Name(private + "/" + name), Deep: true}, s.folders, func(Name) bool { return true }))
 	}
 	for item := range s.tree.known {
 		if _, listed := found[item.Path]; item.IsFile() && !listed && s.isGits(item.Path) {
@@ -184,11 +199,7 @@ func (s *scan) commit(id string) *commit {
 
 // load readies the paths, the folders above them and all beneath them.
 func (c *commit) load(ctx context.Context, names []string) error {
-	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		for ; name != "." && !c.loaded[name]; name = path.Dir(name) {
-		}
-		return c.loaded[name]
-	})
+	names = slices.DeleteFunc(slices.Clone(names), c.isLoaded)
 	if len(names) == 0 {
 		return nil
 	}
@@ -202,6 +213,13 @@ func (c *commit) load(ctx context.Context, names []string) error {
 	c.loaded["."] = all
 	return err
 }
+
+func (c *commit) isLoaded(name string) bool {
+	return c.loaded[name] || name != "." && c.isLoaded(path.Dir(name))
+}
+
+// has reports whether it is known what the commit holds at the path.
+func (c *commit) has(name string) bool { return c.entries[name].Mode != "" || c.isLoaded(name) }
 
 func (c *commit) state(name string) State {
 	entry, root := c.entries[name], Name(c.git.Dir)

@@ -46,7 +46,7 @@ func (s *scan) run(ctx context.Context, events events) (entry, error) {
 		return entry{}, err
 	}
 	changed := events.paths
-	if s.tree.watcher == nil || s.new != s.old && s.old.id == "" {
+	if s.tree.watcher == nil || s.hasLostBase() {
 		changed, err = s.search(ctx)
 	}
 	if err != nil {
@@ -58,7 +58,7 @@ func (s *scan) run(ctx context.Context, events events) (entry, error) {
 	for _, name := range differing {
 		changed[name] = true
 	}
-	if s.tree.gap.mayClose() {
+	if s.tree.gap.Why.isPassing() {
 		s.eachKnown(func(name string, state State) {
 			if state.Type == File && state.NotKept != "" {
 				changed[name] = true
@@ -73,6 +73,9 @@ func (s *scan) run(ctx context.Context, events events) (entry, error) {
 	return s.entry, nil
 }
 
+// hasLostBase reports whether a repository has come or gone, or no longer has the commit that the log went by.
+func (s *scan) hasLostBase() bool { return s.old.id == "" && s.new.id+s.tree.base != "" }
+
 // search is for when no watcher knows what has changed. It starts one for next time.
 func (s *scan) search(ctx context.Context) (map[string]bool, error) {
 	s.tree.unwatch()
@@ -82,7 +85,7 @@ func (s *scan) search(ctx context.Context) (map[string]bool, error) {
 			return nil, err
 		}
 	}
-	if s.tree.since != 0 && (s.new.id == "") == (s.old.id == "") && s.tree.inode == s.entry.Inode {
+	if s.tree.since != 0 && !s.hasLostBase() && s.tree.inode == s.entry.Inode {
 		if changed, ok, err := s.poll(ctx); ok || err != nil {
 			return changed, err
 		}
@@ -95,7 +98,7 @@ func (s *scan) everythingUncommitted(ctx context.Context) (map[string]bool, erro
 	var names, unchecked []string
 	var err error
 	if s.new.id == "" {
-		names, err = namesIn(s.root)
+		names, _ = namesIn(s.root) // the call may have removed it
 	} else {
 		names, unchecked, err = s.git.Uncommitted(ctx, s.new.id)
 	}
@@ -157,12 +160,24 @@ func (s *scan) look(ctx context.Context, names []string) error {
 		return err
 	}
 
-	// A folder that has moved away took its files with it, and no event tells of those.
+	s.lookBeneath(names)
+	return s.lookAbove(ctx)
+}
+
+// lookBeneath is for a folder that has moved away. It took its files with it, and no event tells of those.
+func (s *scan) lookBeneath(names []string) {
 	folders := map[string]bool{}
 	for _, name := range names {
-		folders[name] = s.before(name).Type == Folder
+		if s.before(name).Type == Folder {
+			folders[name] = true
+		}
 	}
-	lookIfBeneath := func(name string) {
+	if len(folders) == 0 {
+		return
+	}
+	candidates := slices.Collect(maps.Keys(s.old.entries))
+	s.eachKnown(func(name string, _ State) { candidates = append(candidates, name) })
+	for _, name := range candidates {
 		_, seen := s.found[name]
 		for above := path.Dir(name); !seen && above != "."; above = path.Dir(above) {
 			if seen = folders[above]; seen {
@@ -170,13 +185,10 @@ func (s *scan) look(ctx context.Context, names []string) error {
 			}
 		}
 	}
-	if slices.Contains(slices.Collect(maps.Values(folders)), true) {
-		s.eachKnown(func(name string, _ State) { lookIfBeneath(name) })
-		for name := range s.old.entries {
-			lookIfBeneath(name)
-		}
-	}
-	// git lists files, and not the folders that came or went with them.
+}
+
+// lookAbove is for the folders that came or went with the files, which git does not list.
+func (s *scan) lookAbove(ctx context.Context) error {
 	var gone []string
 	for _, name := range slices.Collect(maps.Keys(s.found)) {
 		for above := path.Dir(name); above != "."; above = path.Dir(above) {
@@ -200,29 +212,27 @@ func (s *scan) compare(ctx context.Context) {
 	names := slices.DeleteFunc(slices.Collect(maps.Keys(s.found)), func(name string) bool {
 		was, known := s.known(name)
 		now := s.found[name]
-		unchanged := was.untouched(now) && !(Gap{Why: was.NotKept}).mayClose() || was.Type == Folder && was.same(now)
+		unchanged := was.untouched(now) && !was.NotKept.isPassing() || was.Type == Folder && was.same(now)
 		return known && unchanged && (s.new == s.old || !s.new.state(name).Exists() && !s.old.state(name).Exists())
 	})
 	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(s.found[a].Size, s.found[b].Size) })
+	room := s.writer.maxSize() / 2 // or a folder of data would push out all else, call after call
+	s.eachKnown(func(_ string, state State) { room -= state.stored() })
 	for _, name := range names {
-		now, committed := s.found[name], s.new.state(name)
-		if now.Size > largeFile {
+		now, committed, before := s.found[name], s.new.state(name), s.before(name)
+		switch room += before.stored(); {
+		case now.Size > largeFile:
 			now.NotKept = tooLarge
-		} else {
-			now = s.writer.keep(ctx, s.root+"/"+name, now, committed, s.before(name))
+		case now.Size > max(room, 0) && !committed.Exists():
+			now.NotKept = overShare
+		default:
+			now = s.writer.keep(ctx, s.root+"/"+name, now, committed, before)
 		}
+		room -= now.stored()
 		isClean := s.new.has(name) && now.same(committed) && now.NotKept == ""
-		s.note(fileAt(s.root+"/"+name), s.before(name), now, isClean)
+		s.note(fileAt(s.root+"/"+name), before, now, isClean)
 	}
 	s.noteDatabases()
-}
-
-// has reports whether it is known what the commit holds at the path.
-func (c *commit) has(name string) bool {
-	_, listed := c.entries[name]
-	for ; name != "." && !c.loaded[name]; name = path.Dir(name) {
-	}
-	return listed || c.loaded[name]
 }
 
 // noteDatabases lists the unchanged files of a database of which one has changed.

@@ -67,7 +67,7 @@ type State struct {
 	// Commit names the repository whose commit holds the content, when the store does not.
 	Commit Name `json:"commit,omitempty"`
 	// NotKept says why neither holds it.
-	NotKept string `json:"not_kept,omitempty"`
+	NotKept Reason `json:"not_kept,omitempty"`
 
 	// What the file system says. It is zero when all that is known is what git knows.
 	Modified int64  `json:"modified,omitempty"`
@@ -83,6 +83,14 @@ func (s State) Exists() bool { return s.Type != "" || s.Text != "" }
 func (s State) withMode(mode fs.FileMode) State {
 	s.Mode = mode
 	return s
+}
+
+// stored is how many bytes of the store the content takes.
+func (s State) stored() int64 {
+	if s.Commit != "" || s.NotKept != "" {
+		return 0
+	}
+	return s.Size
 }
 
 func (s State) fromGit() bool { return s.Commit != "" && s.Changed == 0 }
@@ -132,9 +140,11 @@ type Change struct {
 	Named bool `json:"named,omitempty"`
 	// Unsure says that the change may have been made after the call.
 	Unsure bool `json:"unsure,omitempty"`
+	// MovedIn says that the file is older than the call, and came from where nothing was kept.
+	MovedIn bool `json:"moved_in,omitempty"`
 }
 
-// IsReal is false for an unchanged file that is listed because it belongs to a database that did change.
+// IsReal is false for an unchanged item that is listed because another of its group did change.
 func (c Change) IsReal() bool { return !c.Before.same(c.After) }
 
 // SQLite keeps these beside a database, and one state of them fits only one state of it.
@@ -150,16 +160,22 @@ func databaseOf(path Name) Name {
 	return path
 }
 
-// realChanges leaves out the items that are as they were, unless they belong to a database that is not.
+// group names the items that are restored together or not at all: a database's files, or a repository's refs and index.
+func (i Item) group() Item {
+	if i.IsFile() {
+		return Item{Path: databaseOf(i.Path)}
+	}
+	return Item{Path: i.Path, Ref: "*"}
+}
+
+// realChanges leaves out the items that are as they were, unless others of their group are not.
 func realChanges(all []Change) (changes []Change) {
-	databases := map[Name]bool{}
+	changed := map[Item]bool{}
 	for _, c := range all {
-		if c.IsFile() && c.IsReal() {
-			databases[databaseOf(c.Path)] = true
-		}
+		changed[c.group()] = changed[c.group()] || c.IsReal()
 	}
 	for _, c := range all {
-		if c.IsReal() || c.Before.Type == File && databases[databaseOf(c.Path)] {
+		if c.IsReal() || changed[c.group()] && (c.Before.Type == File || c.Ref != "" && c.Before.Exists()) {
 			changes = append(changes, c)
 		}
 	}

@@ -13,6 +13,12 @@ func changeTimeAndInode(info fs.FileInfo) (int64, uint64) {
 	return stat.Ctimespec.Nano(), stat.Ino
 }
 
+func birthAndNames(name string) (born int64, names int) {
+	var stat unix.Stat_t
+	_ = unix.Lstat(name, &stat) // zero says that it is not known
+	return stat.Btim.Nano(), int(stat.Nlink)
+}
+
 // clone makes a copy that shares its blocks, if the file system can.
 func clone(from, to string) bool {
 	return unix.Clonefile(from, to, unix.CLONE_NOFOLLOW) == nil && os.Chmod(to, 0o600) == nil

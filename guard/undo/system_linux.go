@@ -4,8 +4,11 @@ import (
 	"io/fs"
 	"slices"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/sayso-guard/sayso/internal/textfile"
 )
 
 func changeTimeAndInode(info fs.FileInfo) (int64, uint64) {
@@ -13,8 +16,29 @@ func changeTimeAndInode(info fs.FileInfo) (int64, uint64) {
 	return stat.Ctim.Nano(), stat.Ino
 }
 
-// clone leaves it to [io.Copy], which shares blocks here where the file system can.
-func clone(_, _ string) bool { return false }
+// birthAndNames returns when a file was made and how many hard links it has, or zeros.
+func birthAndNames(name string) (born int64, names int) {
+	var stat unix.Statx_t
+	if unix.Statx(unix.AT_FDCWD, name, unix.AT_SYMLINK_NOFOLLOW, unix.STATX_BTIME|unix.STATX_NLINK, &stat) != nil || stat.Mask&unix.STATX_BTIME == 0 {
+		return 0, int(stat.Nlink)
+	}
+	return time.Unix(stat.Btime.Sec, int64(stat.Btime.Nsec)).UnixNano(), int(stat.Nlink)
+}
+
+// clone makes a copy that shares its blocks, if the file system can.
+func clone(from, to string) bool {
+	source, _, err := textfile.Open(from)
+	if err != nil {
+		return false
+	}
+	defer source.Close()
+	target, err := create(to)
+	if err != nil {
+		return false
+	}
+	defer target.Close()
+	return unix.IoctlFileClone(int(target.Fd()), int(source.Fd())) == nil
+}
 
 func diskSpace(dir string) (free, total int64, err error) {
 	var stat unix.Statfs_t

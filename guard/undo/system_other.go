@@ -9,6 +9,8 @@ import (
 
 func changeTimeAndInode(info fs.FileInfo) (int64, uint64) { return info.ModTime().UnixNano(), 0 }
 
+func birthAndNames(string) (born int64, names int) { return 0, 0 }
+
 func clone(_, _ string) bool { return false }
 
 func diskSpace(string) (free, total int64, err error) { return 0, 0, errors.ErrUnsupported }

@@ -2,6 +2,7 @@ package undo
 
 import (
 	"io/fs"
+	"os"
 	"syscall"
 
 	"golang.org/x/sys/windows"
@@ -10,6 +11,14 @@ import (
 // changeTimeAndInode has only the later of the times of creation and of the last write to go by.
 func changeTimeAndInode(info fs.FileInfo) (int64, uint64) {
 	return max(info.ModTime().UnixNano(), info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds()), 0
+}
+
+func birthAndNames(name string) (born int64, names int) {
+	info, err := os.Lstat(name)
+	if err != nil {
+		return 0, 0
+	}
+	return info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds(), 0
 }
 
 func clone(_, _ string) bool { return false }

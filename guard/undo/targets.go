@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +23,7 @@ import (
 type Target struct {
 	Path    Name `json:"path"`
 	Pattern Name `json:"pattern,omitempty"` // if set, the call reaches what this matches within Path
+	Follow  bool `json:"follow,omitempty"`  // and the files to which links among those lead
 	Deep    bool `json:"deep,omitempty"`    // and all that lies in those folders
 
 	Stake Stake `json:"-"`
@@ -36,7 +38,7 @@ type Stake int
 const (
 	All Stake = iota
 	Part
-	Little // it appends, or the file is generated
+	Little // it appends
 	Nothing
 )
 
@@ -49,16 +51,24 @@ const maxEntries = 100_000
 type files map[Name]State
 
 // list returns the state of all that the target reaches, without reading any content.
-func (s Store) list(ctx context.Context, t Target, folders realFolders) files {
+// It enters a folder with a generated name only if isSource says so.
+func (s Store) list(ctx context.Context, t Target, folders realFolders, isSource func(Name) bool) files {
 	found := files{}
 	var visit func(name, relative string) bool
 	visit = func(name, relative string) bool {
 		state := folders.lstat(name)
-		if !state.Exists() || state.Type == Folder && relative != "" && s.Origin(relative, true) == Generated {
+		if !state.Exists() {
 			return true
 		}
+		if state.Type == Link && t.Follow {
+			if behind, err := filepath.EvalSymlinks(name); err == nil {
+				found[Name(filepath.ToSlash(behind))] = lstat(behind)
+			}
+		}
 		var names []string
-		if state.Type == Folder && t.Deep {
+		if state.Type == Folder && relative != "" && s.Origin(relative, true) == Generated && !strings.Contains(name, "/.git/") && !isSource(Name(name)) {
+			state.NotKept = generated
+		} else if state.Type == Folder && t.Deep {
 			var err error
 			if names, err = namesIn(name); err != nil {
 				state.NotKept = unreadable
@@ -92,10 +102,10 @@ func (s Store) list(ctx context.Context, t Target, folders realFolders) files {
 
 // keepTarget adds the target's files to those that are kept, and returns their paths.
 func (w *writer) keepTarget(ctx context.Context, t Target, kept files, folders realFolders) []Name {
-	found := w.list(ctx, t, folders)
+	committed := sync.OnceValue(func() files { return w.committed(ctx, t) })
+	found := w.list(ctx, t, folders, func(name Name) bool { return committed()[name].ID != "" })
 	// The small ones first, so that one large file cannot use up the time and room of many.
 	names := slices.SortedFunc(maps.Keys(found), func(a, b Name) int { return cmp.Compare(found[a].Size, found[b].Size) })
-	committed := sync.OnceValue(func() files { return w.committed(ctx, t) })
 	for _, name := range names {
 		state := found[name]
 		if earlier, seen := kept[name]; seen && earlier.NotKept == "" {
@@ -143,7 +153,7 @@ func (s Store) compareTargets(ctx context.Context, targets []Target, before file
 		if before[t.Path].NotKept == tooMany {
 			t.Deep, t.Pattern = false, ""
 		}
-		maps.Copy(now, s.list(ctx, t, folders))
+		maps.Copy(now, s.list(ctx, t, folders, func(name Name) bool { return before[name].Exists() && before[name].NotKept == "" }))
 	}
 	for name := range before {
 		if _, listed := now[name]; !listed {

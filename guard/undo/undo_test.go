@@ -36,9 +36,11 @@ func TestRoutineLossesPassInSilenceAndAreTakenBack(t *testing.T) {
 		b.withWork()
 		for _, command := range []string{
 			"rm draft.md",
+			"rm [[:lower:]]raft.md",
+			"truncate -s 0 lin?",
 			"rm notes/*.md docs/clean.md link",
 			"echo new > src/a.c",
-			"cd src && sed -i s/edited// a.c && false",
+			"cd src && sed -i.bak s/edited// a.c && false",
 			"cp docs/clean.md src/a.c",
 			"cp -r docs/. notes",
 			"mv draft.md src/a.c",
@@ -281,7 +283,7 @@ func TestChangesThatLeaveOldTimesOnFiles(t *testing.T) {
 		b.withWork().sh("mkdir -p docs/deep; echo deep > docs/deep/a; git add docs; git commit -qm deep")
 		for _, command := range []string{
 			"cp -p docs/clean.md was; echo CLEAN > docs/clean.md; touch -r was docs/clean.md; rm was",
-			"mv docs was; mkdir docs; mv notes papers",
+			"mv docs was; mv notes docs",
 			"mv src/a.c was; mv docs/clean.md src/a.c",
 			"rm docs/deep/a",
 			"rmdir notes/empty; mkdir src/empty",

@@ -128,7 +128,7 @@ func (s *scan) sourceAmong(ctx context.Context, doubtful map[string]State) (sour
 // startWatching watches every folder that is not generated. Where the system cannot, each scan asks git.
 func (s *scan) startWatching(ctx context.Context) error {
 	if s.tree.watcher = newWatcher(s.root); s.tree.watcher == nil {
-		s.tree.mayWatch = false
+		s.tree.mayWatch = !lstat(s.root).Exists()
 		return nil
 	}
 	entries, err := os.ReadDir(s.root)

@@ -2,7 +2,6 @@ package undo
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"os"
 	"slices"
@@ -84,7 +83,7 @@ func (w *writer) scanAll(ctx context.Context, folder string) (positions []positi
 		}
 		found, err := w.scan(ctx, roots[0])
 		if err != nil {
-			gap = Gap{roots[0], err.Error()}
+			gap = Gap{roots[0], Reason(err.Error())}
 			continue
 		}
 		if positions, roots = append(positions, found.position), append(roots, found.nested...); found.gap != (Gap{}) {
@@ -97,17 +96,12 @@ func (w *writer) scanAll(ctx context.Context, folder string) (positions []positi
 // scan brings one tree's log up to date, and keeps the content that no commit holds.
 func (w *writer) scan(ctx context.Context, root string) (scanned, error) {
 	if w.broken {
-		return scanned{}, errors.New(unwritable)
+		return scanned{}, unwritable
 	}
 	t := w.Workspaces.tree(root)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	err := w.scanLocked(ctx, t)
-	if errors.Is(err, errBaseGone) {
-		_ = os.Remove(w.logPointer(t.Root))
-		t.Log = ""
-		err = w.scanLocked(ctx, t)
-	}
 	found := scanned{position: t.position, gap: t.gap}
 	for _, relative := range slices.Sorted(maps.Keys(t.nested)) {
 		found.nested = append(found.nested, root+"/"+relative)
@@ -128,7 +122,7 @@ func (w *writer) scanLocked(ctx context.Context, t *tree) (err error) {
 		events = t.watcher.drain()
 	}
 	// Most calls find nothing changed, which takes neither the lock nor git.
-	if t.watcher != nil && events.isEmpty() && !t.gap.mayClose() && t.repository.isCurrent() &&
+	if t.watcher != nil && events.isEmpty() && !t.gap.Why.isPassing() && t.repository.isCurrent() &&
 		lstat(w.path(treesDir, t.Log)).Size == t.Offset {
 		return nil
 	}
@@ -155,14 +149,9 @@ func (w *writer) scanLocked(ctx context.Context, t *tree) (err error) {
 	}
 	t.gap = Gap{}
 	for item, state := range t.known {
-		if state.isGap() && (!t.gap.mayClose() || t.gap.Why == "") {
+		if state.NotKept.isGap() && (!t.gap.Why.isPassing() || t.gap.Why == "") {
 			t.gap = Gap{string(item.Path), state.NotKept}
 		}
 	}
 	return err
-}
-
-// mayClose reports whether a later scan may keep what this one could not.
-func (g Gap) mayClose() bool {
-	return slices.Contains([]string{noTime, noRoom, inFlux, unwritable}, g.Why)
 }

@@ -149,10 +149,14 @@ func (p UndoPrinter) Plan(r UndoReport) {
 	}
 	fmt.Fprintln(p.Out)
 
-	steps := slices.DeleteFunc(slices.Clone(r.Steps), func(s UndoStep) bool { return s.Refused != "" })
+	steps := withoutGitsFiles(slices.DeleteFunc(slices.Clone(r.Steps), func(s UndoStep) bool { return s.Refused != "" }))
 	diffs := 0
 	for _, s := range steps[:min(len(steps), shownSteps)] {
-		fmt.Fprintf(p.Out, "  %-7s  %s  %s\n", s.Action, p.name(s.Item), colors.Dim(p.detail(s.step)))
+		line := fmt.Sprintf("  %-7s  %s", s.Action, p.name(s.Item))
+		if detail := p.detail(s.step); detail != "" {
+			line += "  " + colors.Dim(detail)
+		}
+		fmt.Fprintln(p.Out, line)
 		if lines := p.diff(s.step); lines != nil && diffs < shownDiffs {
 			diffs++
 			for _, line := range lines {
@@ -174,9 +178,18 @@ func (p UndoPrinter) Plan(r UndoReport) {
 	p.Refusals(r.Steps)
 }
 
+// withoutGitsFiles lets the first step in a repository's own folder stand for the rest.
+func withoutGitsFiles(steps []UndoStep) []UndoStep {
+	return slices.CompactFunc(steps, func(a, b UndoStep) bool {
+		first, _, inFirst := strings.Cut(string(a.Path)+"/", "/.git/")
+		second, _, inSecond := strings.Cut(string(b.Path)+"/", "/.git/")
+		return inFirst && inSecond && first == second
+	})
+}
+
 // Refusals shows the steps that are not taken.
 func (p UndoPrinter) Refusals(steps []UndoStep) {
-	steps = slices.DeleteFunc(slices.Clone(steps), func(s UndoStep) bool { return s.Refused == "" })
+	steps = withoutGitsFiles(slices.DeleteFunc(slices.Clone(steps), func(s UndoStep) bool { return s.Refused == "" }))
 	for _, s := range steps[:min(len(steps), shownSteps)] {
 		fmt.Fprintf(p.Out, "  %s  %s: %s\n", ColorsFor(p.Out).Yellow("refused"), p.name(s.Item), oneLine(s.Refused))
 	}
@@ -214,7 +227,7 @@ func (p UndoPrinter) detail(s undo.Step) string {
 	case !s.Wanted.Exists():
 		return describe(s.Now)
 	default:
-		return describe(s.Wanted) + ", now " + describe(s.Now)
+		return describe(s.Now) + " → " + describe(s.Wanted)
 	}
 }
 

@@ -6,42 +6,56 @@ import (
 	"strings"
 )
 
-// The names in what [Repository.Refs] returns that are no branch or tag.
+// The names in [Refs] that are no branch or tag.
 const (
 	Head  = "HEAD"
 	Stash = "refs/stash"
 )
 
-// Refs returns the id of each branch and tag, and what is checked out: a commit, or before
-// the first one the empty tree. [Head] is a branch's name or an id. [Stash] is a line
-// "ID MESSAGE" for each stash, the newest first.
-func (r Repository) Refs(ctx context.Context) (refs map[string]string, checkedOut string, err error) {
-	listed, err := r.Run(ctx, "for-each-ref", "--format=%(HEAD)%(objectname) %(refname)", "refs/heads", "refs/tags", Stash)
-	if err != nil {
-		return nil, "", err
-	}
-	refs = map[string]string{}
-	for line := range strings.Lines(listed) {
-		id, name, _ := strings.Cut(strings.TrimSuffix(line[1:], "\n"), " ")
-		if refs[name] = id; line[0] == '*' {
-			refs[Head], checkedOut = name, id
-		}
-	}
-	if checkedOut == "" {
-		if refs[Head], err = r.Run(ctx, "symbolic-ref", "--quiet", Head); err == nil {
-			checkedOut, err = r.Run(ctx, "hash-object", "-t", "tree", "--stdin")
-		} else {
-			checkedOut, err = r.Run(ctx, "rev-parse", "--verify", Head)
-			refs[Head] = checkedOut
-		}
-	}
-	if err == nil && refs[Stash] != "" {
-		refs[Stash], err = r.Run(ctx, "log", "--walk-reflogs", "--format=%H %gs", Stash, "--")
-	}
-	return refs, checkedOut, err
+// Refs is a repository's branches, tags and stashes.
+type Refs struct {
+	// Values has the id of each branch and tag. [Head] is a branch's name or an id.
+	// [Stash] is a line "ID MESSAGE" for each stash, the newest first.
+	Values map[string]string
+	// CheckedOut is a commit, or before the first one the empty tree.
+	CheckedOut string
+	// Elsewhere holds the branches that another worktree has checked out.
+	Elsewhere map[string]bool
 }
 
-// SetRef gives a name a value as [Repository.Refs] writes it. An empty value deletes it.
+// Refs returns them as they are now.
+func (r Repository) Refs(ctx context.Context) (refs Refs, err error) {
+	const format = "--format=%(HEAD)%(objectname) %(refname)%(if)%(worktreepath)%(then) in use%(end)"
+	listed, err := r.Run(ctx, "for-each-ref", format, "refs/heads", "refs/tags", Stash)
+	if err != nil {
+		return refs, err
+	}
+	values := map[string]string{}
+	refs.Values, refs.Elsewhere = values, map[string]bool{}
+	for line := range strings.Lines(listed) {
+		fields := strings.Fields(line[1:])
+		id, name := fields[0], fields[1]
+		if values[name] = id; line[0] == '*' {
+			values[Head], refs.CheckedOut = name, id
+		} else if len(fields) > 2 {
+			refs.Elsewhere[name] = true
+		}
+	}
+	if refs.CheckedOut == "" {
+		if values[Head], err = r.Run(ctx, "symbolic-ref", "--quiet", Head); err == nil {
+			refs.CheckedOut, err = r.Run(ctx, "hash-object", "-t", "tree", "--stdin")
+		} else {
+			refs.CheckedOut, err = r.Run(ctx, "rev-parse", "--verify", Head)
+			values[Head] = refs.CheckedOut
+		}
+	}
+	if err == nil && values[Stash] != "" {
+		values[Stash], err = r.Run(ctx, "log", "--walk-reflogs", "--format=%H %gs", Stash, "--")
+	}
+	return refs, err
+}
+
+// SetRef gives a name a value as [Refs] has it. An empty value deletes it.
 func (r Repository) SetRef(ctx context.Context, name, value, reason string) (err error) {
 	switch {
 	case value == "":

@@ -77,10 +77,14 @@ func (r Repository) Differences(ctx context.Context, from, to string) ([]string,
 }
 
 // Uncommitted lists the paths at which the worktree may differ from a commit, ignored ones too.
-// A folder in which git tracks nothing is listed alone, with a last slash.
+// A folder in which git tracks nothing is listed alone, with a last slash. Of the unchecked files, git does not say.
 func (r Repository) Uncommitted(ctx context.Context, commit string) (paths, unchecked []string, err error) {
-	var changed []string
+	var changed, filtered []string
 	var asking errgroup.Group
+	asking.Go(func() (err error) {
+		filtered, err = r.filtered(ctx)
+		return err
+	})
 	asking.Go(func() error {
 		unfiltered, err := r.withoutFilters(ctx)
 		if err == nil {
@@ -99,7 +103,24 @@ func (r Repository) Uncommitted(ctx context.Context, commit string) (paths, unch
 		}
 	}
 	err = errors.Join(err, asking.Wait())
-	return append(paths, changed...), unchecked, err
+	return append(paths, changed...), append(unchecked, filtered...), err
+}
+
+// filtered lists the files of which a commit may hold only a part, as of a notebook without its output.
+func (r Repository) filtered(ctx context.Context) ([]string, error) {
+	keys, err := r.fields(ctx, nil, "config", "-z", "--name-only", "--get-regexp", `^filter\..*\.(clean|process)$`)
+	var pathspecs []string
+	for _, key := range keys {
+		if name := key[len("filter."):strings.LastIndexByte(key, '.')]; name != "lfs" {
+			pathspecs = append(pathspecs, ":(attr:filter="+name+")")
+		}
+	}
+	if pathspecs == nil {
+		return nil, err
+	}
+	// git refuses an odd name in a pathspec, and then its files are left to the commit.
+	names, _ := r.fields(ctx, nil, append([]string{"ls-files", "-z", "--"}, pathspecs...)...)
+	return names, ctx.Err()
 }
 
 // Submodules lists the paths that .gitmodules names.
