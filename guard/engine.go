@@ -41,7 +41,11 @@ func New(config Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{config, inspector, ledger.In(config.State), newChain(config), memory.Grants{State: config.State}}, nil
+	e := &Engine{config, inspector, ledger.In(config.State), newChain(config), memory.Grants{State: config.State}}
+	if store, on := e.Undo(); on {
+		inspector.analyzer.Watched = store.WorkAt
+	}
+	return e, nil
 }
 
 // Bands returns the thresholds in force.

@@ -73,7 +73,7 @@ func (in *Inspector) Inspect(ctx context.Context, c call.Call, past func() effec
 		gravest = max(gravest, results[i].Level())
 	}
 	if past != nil && gravest < rules.Forbidden && slices.ContainsFunc(results, turnsOnFacts) {
-		gatherer := facts.Gatherer{Home: c.Home, Labels: in.analyzer.Labels, Past: sync.OnceValue(past)}
+		gatherer := facts.Gatherer{Home: c.Home, Labels: in.analyzer.Labels, Watched: in.analyzer.Watched, Past: sync.OnceValue(past)}
 		if err := in.weighFacts(ctx, gatherer, effects, results); err != nil {
 			return Inspection{}, err
 		}

@@ -11,6 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/sjson"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/sayso-guard/sayso/e2e/rig"
 	"github.com/sayso-guard/sayso/internal/paths"
 )
@@ -170,6 +173,50 @@ func (u *undoBench) git(dir string, into *samples, steps ...string) error {
 	return nil
 }
 
+// proofs times the calls that pass because they lose nothing. They are not run.
+func (u *undoBench) proofs(dir string) error {
+	var first, worst samples
+	err := errors.Join(
+		rig.Write(filepath.Join(dir, ".git", "info", "exclude"), "dist/\n"), rig.Write(filepath.Join(dir, "dist", "app.js"), "built\n"),
+		u.whole(u.through(rig.Resident), dir, "mytool", nothing, &first),
+	)
+	note("the first call in a repository of 100,000 files", fmt.Sprintf("%.0f ms", first.median()))
+	c, conversing := u.Converse(host, "Tidy up.")
+	if err = errors.Join(err, conversing); err != nil {
+		return err
+	}
+	payload := func(command string) []byte {
+		moved, _ := sjson.SetBytes(c.Payload(command), "cwd", dir) // the payload is valid
+		return moved
+	}
+	slowest := ""
+	for _, command := range []string{
+		"git reset --hard", "git checkout -- part0/module0/1.ts", "git clean -fd", "git stash", "git switch -c topic", "rm -rf dist", "rm -r part0/module0",
+	} {
+		var times samples
+		for n := 0; n < 15 && err == nil; n++ {
+			err = times.timePass(u.Command(rig.Resident, host), payload(command))
+		}
+		if err == nil && (worst == nil || times.median() > worst.median()) {
+			worst, slowest = times, command
+		}
+	}
+	if err != nil {
+		return err
+	}
+	row("the slowest of seven calls that lose nothing there", fmt.Sprintf("%.1f ms (`%s`)", worst.median(), slowest), "≤ 10 ms", worst.median() <= 10)
+
+	var burst errgroup.Group
+	for n := range 64 {
+		burst.Go(func() error {
+			return new(samples).timePass(u.Command(rig.Resident, host), payload(fmt.Sprint("git checkout -- part1/module", 50+n%50)))
+		})
+	}
+	err = burst.Wait()
+	row("64 such calls at once", map[bool]string{true: "none asks", false: fmt.Sprint(err)}[err == nil], "none asks", err == nil)
+	return nil
+}
+
 func (u *undoBench) opaque() error {
 	const files, changed = 100_000, 20
 	dir, shadow := filepath.Join(u.Home, "large"), "--git-dir=../shadow.git --work-tree=. "
@@ -179,6 +226,10 @@ func (u *undoBench) opaque() error {
 	}
 	time.Sleep(time.Second) // git compares the content of files that are no older than its index
 	if err := u.git(dir, new(samples), "init -q", "add -A", "commit -qm Start", "init -q --bare ../shadow.git", snapshot[0]); err != nil {
+		return err
+	}
+
+	if err := u.proofs(dir); err != nil {
 		return err
 	}
 
@@ -192,8 +243,8 @@ func (u *undoBench) opaque() error {
 		}
 		return err
 	}
-	var first, watched, unwatched, theirs samples
-	err := u.whole(u.through(rig.Resident), dir, "mytool", edit, &first)
+	var watched, unwatched, theirs samples
+	var err error
 	for n := 0; n < 30 && err == nil; n++ {
 		way, ours := rig.Resident, &watched
 		if n >= 20 {
@@ -204,8 +255,7 @@ func (u *undoBench) opaque() error {
 	if err != nil {
 		return err
 	}
-	note("an opaque call that changes 20 of 100,000 files, the first", fmt.Sprintf("%.0f ms", first.median()))
-	note("after it, watched by the resident, both hooks", fmt.Sprintf("%.1f ms", watched.median()))
+	note("an opaque call that changes 20 of those files, both hooks", fmt.Sprintf("%.1f ms", watched.median()))
 	lead("one snapshot in a shadow repository", watched, theirs, 10)
 	note("the same call with no resident, and so no watcher", fmt.Sprintf("%.0f ms", unwatched.median()))
 	lead("the shadow repository against that", unwatched, theirs, 1)

@@ -10,12 +10,14 @@ import (
 	"github.com/sayso-guard/sayso/guard/program"
 	"github.com/sayso-guard/sayso/guard/shell"
 	"github.com/sayso-guard/sayso/guard/value"
+	"github.com/sayso-guard/sayso/internal/git"
 )
 
 // Analyzer finds the effects of calls. It is safe for concurrent use.
 type Analyzer struct {
 	Programs *program.Table
 	Labels   *place.Labels
+	Watched  git.Watched
 
 	// Trace, if set, is told of each command that is looked up, with the clauses that apply to it.
 	Trace func(listing string, applied []*program.Clause)
@@ -35,7 +37,7 @@ type Analysis struct {
 func (a Analyzer) Analyze(ctx context.Context, c call.Call) (Analysis, error) {
 	m := &machine{ctx: ctx, programs: a.Programs, trace: a.Trace, home: c.Home}
 	m.places = place.NewResolver(a.Labels, place.ThisSystem, place.Folders{
-		Home: c.Home, Project: c.Project, Added: c.Added, Scratch: c.Scratch, Moved: c.Moved,
+		Home: c.Home, Project: c.Project, Added: c.Added, Scratch: c.Scratch, Moved: c.Moved, Watched: a.Watched,
 	})
 	start := shell.Start{Dir: c.Dir, Home: c.Home}
 	for _, action := range c.Actions {

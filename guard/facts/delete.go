@@ -26,6 +26,10 @@ func (g Gatherer) deletion(ctx context.Context, e effect.Effect, earlier []effec
 	var total git.Status
 	facts.NothingLost = undisturbed(earlier, e)
 	for _, name := range names {
+		isCommitted := func(work git.Work) bool { return work == git.Work{Committed: true} }
+		if !target.Pattern && !exists(name+"/.git") && g.Watched.Shows(ctx, name, isCommitted) {
+			continue
+		}
 		// Asked from the parent, git sees a repository at the target as a folder it does not track.
 		status, err := git.Repository{Dir: path.Dir(name), Home: g.Home}.Status(ctx, ":(literal)"+path.Base(name))
 		total.Changed, total.Untracked, total.Ignored = total.Changed+status.Changed, total.Untracked+status.Untracked, total.Ignored+status.Ignored

@@ -40,6 +40,10 @@ func (g Gatherer) discarding(ctx context.Context, repository git.Repository, e e
 		dropped, left int
 	)
 	asking.Go(func() (err error) {
+		if g.losesNothing(ctx, e) {
+			status.Tracked = 1
+			return nil
+		}
 		status, err = atStake(ctx, c.Repository, e, pathspec)
 		return err
 	})
@@ -68,6 +72,15 @@ func (g Gatherer) discarding(ctx context.Context, repository git.Repository, e e
 	understood := status.Tracked > 0 || !e.Has("changes")
 	// A worktree's submodules keep their commits in it.
 	return effect.Facts{NothingLost: err == nil && lost == "" && understood && (!e.Has("worktree") || status.Submodules == 0), Loss: lost}
+}
+
+// losesNothing reports whether the watcher proves that there are no files of the kinds that a discard takes.
+func (g Gatherer) losesNothing(ctx context.Context, e effect.Effect) bool {
+	return !e.Has("worktree") && !e.Path.Partial && e.Path.Exists && g.Watched.Shows(ctx, e.Path.Extent(), func(work git.Work) bool {
+		sparesChanges := e.Has("untracked") && !e.Has("changes") && !e.Has("routine")
+		takesIgnored := e.Has("ignored") || e.Has("untracked") && e.Has("routine")
+		return (sparesChanges || work.Committed && !work.Changed) && !(e.Has("untracked") && work.Untracked) && !(takesIgnored && work.Ignored)
+	})
 }
 
 // bringsCommit reports whether a discard puts another commit's files in place.
@@ -120,6 +133,7 @@ func (g Gatherer) routineLoss(ctx context.Context, e effect.Effect, earlier []ef
 	var status git.Status
 	var ignored []string
 	switch {
+	case (e.Has("untracked") || e.Has("assumed") || e.Has("unstaged")) && g.losesNothing(ctx, e):
 	case e.Has("untracked"):
 		found, _ := c.Status(ctx, pathspecOf(e.Path))
 		status = git.Status{Changed: found.Unstaged, Hidden: found.Hidden, Untracked: found.Untracked + found.Ignored}

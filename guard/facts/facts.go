@@ -23,6 +23,8 @@ type Gatherer struct {
 	Home   string
 	Labels *place.Labels
 	Past   func() effect.Footprint // what the conversation's earlier calls left behind
+
+	Watched git.Watched
 }
 
 // Gather returns e with what could be found out before ctx ends. The effects

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/sayso-guard/sayso/guard/value"
+	"github.com/sayso-guard/sayso/internal/git"
 )
 
 // The places in which a path can lie.
@@ -75,6 +76,8 @@ type Folders struct {
 	Scratch []string // further scratch folders
 
 	Moved map[string]string // from a folder's usual name within Home to where it is
+
+	Watched git.Watched
 }
 
 // Resolver resolves the paths of one call. It remembers what it saw on disk.

@@ -80,6 +80,10 @@ func (r *Resolver) reach(ctx context.Context, p *Path) (names []string, whole bo
 
 // askGit needs one run of git, which reads no file's content.
 func (r *Resolver) askGit(ctx context.Context, repository git.Repository, names []string, p *Path) {
+	isIgnored := func(work git.Work) bool { return work == git.Work{Ignored: work.Ignored} }
+	if len(names) == 1 && r.folders.Watched.Shows(ctx, names[0], isIgnored) {
+		return
+	}
 	args := []string{"ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard", "--"}
 	for _, name := range names {
 		args = append(args, ":(literal)"+name)

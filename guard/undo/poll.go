@@ -75,9 +75,12 @@ func (s *scan) poll(ctx context.Context) (changed map[string]bool, ok bool, _ er
 // addMissing adds what the folders held and hold no longer. It reports false when one of the
 // commit's folders may have been replaced, since git can tell that without reading every file in it.
 func (s *scan) addMissing(ctx context.Context, folders []string, changed map[string]bool) (ok bool, err error) {
-	var held []string
-	if s.old.id != "" && len(folders) > 0 {
-		held, err = s.git.Children(ctx, s.old.id, folders)
+	var held, contents []string
+	for _, folder := range folders {
+		contents = append(contents, folder+"/")
+	}
+	if s.old.id != "" && contents != nil {
+		held, err = s.git.Holds(ctx, s.old.id, contents)
 	}
 	s.eachKnown(func(name string, _ State) { held = append(held, name) })
 	isListed := map[string]bool{}

@@ -26,7 +26,7 @@ var operations = []string{
 	"echo TEXT > FILE", "echo TEXT > FILE", "echo TEXT >> FILE", "mkdir -p FOLDER && echo TEXT > FILE", ": > FILE",
 	"rm FILE", "rm -r FOLDER", "rm -f FOLDER/*", "mv FILE FILE", "mv FOLDER FOLDER", "mv FILE FOLDER", "cp FILE FILE", "cp -r FOLDER FOLDER",
 	"chmod +x FILE", "ln -sfn FILE FILE", "sed -i.old s/^/TEXT/ FILE", "rm -r FOLDER; echo TEXT > FOLDER", "rm FILE; mkdir FILE && echo TEXT > FILE/in",
-	"git add -A", "git add FILE", "git commit -qm TEXT", "git add -A && git commit -qm TEXT", "git commit -q --amend -am TEXT",
+	"git add -A", "git add FILE", "git add -N FILE", "git commit -qm TEXT", "git add -A && git commit -qm TEXT", "git commit -q --amend -am TEXT",
 	"git reset -q --hard", "git reset -q --hard HEAD~1", "git reset -q HEAD~1", "git reset -q --soft HEAD~1", "git clean -qfdx",
 	"git checkout -q -- FILE", "git restore --staged .", "git rm -qrf FOLDER", "git rm -q --cached FILE", "git mv FILE FILE",
 	"git stash -q", "git stash -qu", "git stash pop", "git stash drop", "git checkout -qB BRANCH", "git checkout -qf BRANCH",
@@ -59,6 +59,7 @@ func TestAnyHistoryIsTakenBackInReverse(t *testing.T) {
 					}
 					return fmt.Sprint("text", random.IntN(1000))
 				})
+				b.checkProofs(history)
 				action := []call.Action{call.Shell{Command: command}, opaque}[random.IntN(2)]
 				states, history = append(states, b.snapshot()), append(history, fmt.Sprintf("%s (as %s)", command, action))
 				ids = append(ids, b.callAs(action, command).ID)
@@ -72,5 +73,19 @@ func TestAnyHistoryIsTakenBackInReverse(t *testing.T) {
 				require.Equal(t, states[i], b.snapshot(), strings.Join(history[:i+1], "\n"))
 			}
 		})
+	}
+}
+
+// checkProofs wants what the watcher tells of a path to be what git says.
+func (b *bench) checkProofs(history []string) {
+	for _, name := range []string{"", "/src", "/docs/clean.md"} {
+		work, known := b.store().WorkAt(b.t.Context(), b.project+name)
+		if !known {
+			continue
+		}
+		status := "\n" + b.sh("git status --porcelain --ignored --untracked-files=all -- ."+name)
+		hasChanges := regexp.MustCompile(`\n[^?!]`).MatchString(status)
+		isSound := work.Changed || !hasChanges && (work.Untracked || !strings.Contains(status, "\n??")) && (work.Ignored || !strings.Contains(status, "\n!!"))
+		require.True(b.t, isSound, "%+v at %q, but git says%s\nafter %s", work, name, status, strings.Join(history, "\n"))
 	}
 }

@@ -46,7 +46,7 @@ func (s *scan) run(ctx context.Context, events events) (entry, error) {
 		return entry{}, err
 	}
 	changed := events.paths
-	if s.tree.watcher == nil || s.hasLostBase() {
+	if s.tree.watcher == nil || s.hasLostBase() || slices.ContainsFunc(differing, s.wasGenerated) {
 		changed, err = s.search(ctx)
 	}
 	if err != nil {
@@ -76,6 +76,11 @@ func (s *scan) run(ctx context.Context, events events) (entry, error) {
 // hasLostBase reports whether a repository has come or gone, or no longer has the commit that the log went by.
 func (s *scan) hasLostBase() bool { return s.old.id == "" && s.new.id+s.tree.base != "" }
 
+// wasGenerated reports whether a path is, or lies in, something that is not watched. git may have come to track it.
+func (s *scan) wasGenerated(name string) bool {
+	return s.tree.generated[name] || name != "." && s.wasGenerated(path.Dir(name))
+}
+
 // search is for when no watcher knows what has changed. It starts one for next time.
 func (s *scan) search(ctx context.Context) (map[string]bool, error) {
 	s.tree.unwatch()
@@ -85,7 +90,8 @@ func (s *scan) search(ctx context.Context) (map[string]bool, error) {
 			return nil, err
 		}
 	}
-	if s.tree.since != 0 && !s.hasLostBase() && s.tree.inode == s.entry.Inode {
+	// A new watcher must learn of every generated file, which the times do not tell.
+	if s.tree.watcher == nil && s.tree.since != 0 && !s.hasLostBase() && s.tree.inode == s.entry.Inode {
 		if changed, ok, err := s.poll(ctx); ok || err != nil {
 			return changed, err
 		}

@@ -14,6 +14,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+const canWatch = true
+
 // watcher reads inotify's queue when it is asked to. The kernel has queued an event by
 // the time the change returns, so none that came before the question is missed. A
 // library that delivers events on a channel could not promise that.

@@ -2,6 +2,8 @@
 
 package undo
 
+const canWatch = false
+
 // watcher is not available: no other system tells of every change before the change returns.
 type watcher struct{}
 

@@ -11,7 +11,7 @@ type Staged map[string]string
 
 // Staged returns the entries that differ from a commit.
 func (r Repository) Staged(ctx context.Context, commit string) (Staged, error) {
-	fields, err := r.fields(ctx, nil, "diff-index", "--cached", "-z", "--no-renames", "--ita-invisible-in-index", "--ignore-submodules=none", commit)
+	fields, err := r.fields(ctx, nil, "diff-index", "--cached", "-z", "--no-renames", "--ignore-submodules=none", commit)
 	staged, inConflict := Staged{}, false
 	for i := 0; i+1 < len(fields); i += 2 {
 		facts := strings.Fields(fields[i]) // :MODE MODE ID ID STATUS

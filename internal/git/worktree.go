@@ -59,16 +59,13 @@ func (r Repository) Lookup(ctx context.Context, commit string, paths []string) (
 	return entries, all, err
 }
 
-// Children lists the paths that a commit holds directly in the folders, and perhaps others.
-func (r Repository) Children(ctx context.Context, commit string, folders []string) ([]string, error) {
+// Holds lists those of the paths that a commit holds, and perhaps others. With a last slash, a path stands for what is directly in it.
+func (r Repository) Holds(ctx context.Context, commit string, paths []string) ([]string, error) {
 	args := []string{"--literal-pathspecs", "ls-tree", "-z", "-t", "--name-only", commit, "--"}
-	if len(strings.Join(folders, "/ ")) > maxPathArguments {
+	if len(strings.Join(paths, " ")) > maxPathArguments {
 		return r.fields(ctx, nil, slices.Insert(args, 2, "-r")...)
 	}
-	for _, folder := range folders {
-		args = append(args, folder+"/")
-	}
-	return r.fields(ctx, nil, args...)
+	return r.fields(ctx, nil, append(args, slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == "" })...)...)
 }
 
 // Differences lists the files in which two commits differ.
