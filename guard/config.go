@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/sayso-guard/sayso/guard/authorize"
+	"github.com/sayso-guard/sayso/guard/finding"
 	"github.com/sayso-guard/sayso/guard/undo"
 	"github.com/sayso-guard/sayso/jev"
 )
@@ -34,6 +35,9 @@ type Config struct {
 	Observe bool
 
 	Approve Approval // which passes also lift the host's own prompt
+
+	// Remark may add a sentence, already masked, to the cause of a call that these findings stop. It may be nil.
+	Remark func([]finding.Finding) string
 
 	// State is the folder for the ledger, refusals and grants. It is made when
 	// first needed. Empty means that nothing is stored or remembered.

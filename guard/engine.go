@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sayso-guard/sayso/guard/authorize"
@@ -118,6 +119,9 @@ func (e *Engine) evaluate(ctx context.Context, c call.Call, dryRun bool) *evalua
 		if err := protect.Recover(func() error { ev.authorize(ctx); return nil }); err != nil {
 			ev.ask(err)
 		}
+		if ev.Decision != Pass && e.config.Remark != nil {
+			ev.Cause = strings.TrimSpace(ev.Cause + " " + e.config.Remark(riskyAmong(ev.Findings)))
+		}
 		if e.config.Observe && ev.Decision != Pass && !ev.NeedsHistory && !ev.isUnread() {
 			ev.Decision, ev.Observed = Pass, ev.Decision
 		}
@@ -185,8 +189,8 @@ func (ev *evaluation) record() {
 		ID: ev.ID, Kept: ev.Kept, Approved: ev.Approved,
 		Kind: ledger.Call, Host: c.Host, Conversation: c.Conversation, CallID: c.ID, Tool: c.Tool, Dir: c.Dir, Text: c.Text(),
 		Decision: string(ev.Decision), Observed: string(ev.Observed), Level: ev.Level, Cause: ev.Cause, Jev: ev.Jev,
-		Findings: ledger.Describe(riskyAmong(ev.Findings)),
-		Code:     cmp.Or(ev.Code, ev.spentCode), Subject: ev.subject, Unasked: ev.Decision == Deny && (ev.Unattended || c.CannotAsk),
+		Findings: ledger.Describe(riskyAmong(ev.Findings)), Exceptions: ledger.Narrowest(riskyAmong(ev.Findings)),
+		Code: cmp.Or(ev.Code, ev.spentCode), Subject: ev.subject, Unasked: ev.Decision == Deny && (ev.Unattended || c.CannotAsk),
 	}
 	ev.ID, _ = ev.engine.ledger.Append(row)
 }

@@ -3,6 +3,7 @@
 package hooks
 
 import (
+	"bytes"
 	"context"
 	"os"
 	"os/exec"
@@ -38,6 +39,11 @@ type Host interface {
 	// Examine reports how the hook is registered and what could switch it off
 	// for a conversation started in the project folder.
 	Examine(setup Setup, project string) Health
+}
+
+// Approves reports whether a host can be told to run a call unasked.
+func Approves(host Host) bool {
+	return !bytes.Equal(host.Reply(guard.Verdict{Decision: guard.Pass, Approved: true}), host.Reply(guard.Verdict{Decision: guard.Pass}))
 }
 
 // Archive is a [Host] that keeps past conversations in files.

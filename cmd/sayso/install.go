@@ -11,6 +11,7 @@ import (
 
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/hosts"
+	"github.com/sayso-guard/sayso/internal/cli/doctor"
 	"github.com/sayso-guard/sayso/review/evolution"
 )
 
@@ -48,6 +49,9 @@ Hosts: ` + strings.Join(hosts.Names(), ", "),
 			}
 			if err := applyToHosts(hooks.Host.Install, chosen, where, cmd.OutOrStdout()); err != nil {
 				return err
+			}
+			if slices.ContainsFunc(chosen, hooks.Approves) {
+				cmd.Println("sayso can also spare you the host's own prompts for reads and routine work: " + doctor.ApprovalHint + ".")
 			}
 			cmd.Println("Run `sayso doctor` to see it answer. Run `sayso uninstall` before you delete sayso: a missing hook blocks every tool.")
 			return nil

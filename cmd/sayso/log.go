@@ -15,16 +15,17 @@ const rowsOnScreen = 40
 
 func logCommand() *cobra.Command {
 	var (
-		log    cli.Log
-		follow bool
+		log              cli.Log
+		follow, exitCode bool
 	)
 	cmd := &cobra.Command{
 		Use:   "log",
 		Short: "List the calls that were judged",
 		Long: `List the ledger, the oldest row first. On a terminal only the last 40 rows are
-shown, unless you give --last. "sayso why ID" explains one.`,
+shown, unless you give --last or --pending. "sayso why ID" explains one.`,
 		Example: `  sayso log --level 2 --since 2d     what needed a say-so in two days
   sayso log --pending                what an unattended run was refused
+  sayso log --pending --exit-code    fail a CI job if there is any
   sayso log --follow
   sayso log --json --decision deny`,
 		Args: cobra.NoArgs,
@@ -42,7 +43,7 @@ shown, unless you give --last. "sayso why ID" explains one.`,
 				return err
 			}
 			log.State, log.Out = a.State, cmd.OutOrStdout()
-			shortened := !cmd.Flags().Changed("last") && cli.IsTerminal(log.Out)
+			shortened := !log.Filter.Pending && !cmd.Flags().Changed("last") && cli.IsTerminal(log.Out)
 			if shortened {
 				log.Last = rowsOnScreen
 			}
@@ -56,6 +57,9 @@ shown, unless you give --last. "sayso why ID" explains one.`,
 			case shortened && count == log.Last:
 				cmd.PrintErrf("These are the last %d; --last 0 lists all.\n", count)
 			}
+			if err == nil && exitCode && count > 0 {
+				return exitStatus(1)
+			}
 			return err
 		},
 	}
@@ -67,9 +71,11 @@ shown, unless you give --last. "sayso why ID" explains one.`,
 	flags.StringVar(&log.Filter.Host, "host", "", "only calls from this `host`")
 	flags.StringVar(&log.Filter.Conversation, "conversation", "", "only the conversation whose `id` starts so")
 	flags.StringVar(&log.Filter.Text, "grep", "", "only calls that hold this `text`")
-	flags.BoolVar(&log.Filter.Pending, "pending", false, "only what was refused with nobody to ask, and has not run since")
+	flags.BoolVar(&log.Filter.Pending, "pending", false, "only what waits for your approval, with its code")
 	flags.IntVarP(&log.Last, "last", "n", 0, "only the last `N` rows; 0 is all")
 	flags.BoolVarP(&follow, "follow", "f", false, "keep printing rows as they come")
 	flags.BoolVar(&log.JSON, "json", false, "print each row as a line of JSON")
+	flags.BoolVar(&exitCode, "exit-code", false, "exit with 1 if any row is listed")
+	cmd.MarkFlagsMutuallyExclusive("exit-code", "follow")
 	return cmd
 }

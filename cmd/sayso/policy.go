@@ -17,7 +17,8 @@ func policyCommand() *cobra.Command {
 		Long: `Check every layer that applies in FOLDER, and run the rules named test_… in
 their Rego, a project's too, whether or not it is trusted.
 
-Exit status: 0 all is well, 1 something is broken or a test fails.`,
+Exit status: 0 all is well, 1 something is broken, an exception can never match,
+or a test fails.`,
 		Example: `  sayso policy test
   sayso policy test ~/src/shop`,
 		Args: cobra.MaximumNArgs(1),
@@ -33,7 +34,11 @@ func testPolicy(cmd *cobra.Command, args []string) error {
 	}
 	printSettingsWarnings(cmd, project)
 	colors := cli.ColorsFor(cmd.OutOrStdout())
-	healthy := project.Config.Broken == nil
+	futile := project.Settings.Futile(cmd.Context())
+	for _, exception := range futile {
+		cmd.Println(colors.Red("FAIL"), mask.Terminal(exception))
+	}
+	healthy := project.Config.Broken == nil && futile == nil
 	if len(project.Settings.Layers) == 0 {
 		cmd.Println("There are no settings or rules of your own: the built-in policy applies.")
 	}

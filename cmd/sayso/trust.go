@@ -21,7 +21,8 @@ func trustCommand() *cobra.Command {
 		Use:   "trust [FOLDER]",
 		Short: "Let a project's .sayso folder loosen the policy",
 		Long: `A project's .sayso folder can only tighten the policy, and its Rego does not load,
-until you trust it. Trust is in its exact content: any change ends it.
+until you trust it. Trust is in its exact content: any change ends it. It holds in
+every worktree of the repository that has the same content.
 
 On a terminal the files are shown first, and you are asked.`,
 		Example: `  sayso trust

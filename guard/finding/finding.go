@@ -2,6 +2,8 @@
 package finding
 
 import (
+	"strings"
+
 	"github.com/sayso-guard/sayso/guard/effect"
 	"github.com/sayso-guard/sayso/guard/value"
 	"github.com/sayso-guard/sayso/rules"
@@ -19,4 +21,17 @@ func (f Finding) Key() string {
 		return f.ID + "\x00" + value.Show(path.Named())
 	}
 	return f.ID + "\x00" + f.Effect.Target()
+}
+
+// Command is the program and its subcommand, without options. Where operands say what is done, they follow.
+func (f Finding) Command() []string {
+	e := f.Effect
+	switch {
+	case e.System == "" && e.Kind != "kill" && e.Kind != "query":
+		return strings.Fields(e.Program)
+	case strings.HasPrefix(e.Name+" ", e.Program+" "):
+		return strings.Fields(e.Name)
+	default:
+		return strings.Fields(e.Program + " " + e.Name)
+	}
 }

@@ -109,6 +109,8 @@ func encode(row Row) ([]byte, error) {
 		case row.Jev != nil && row.Jev.Reply != nil && row.Jev.Reply.Answers != nil:
 			row.Jev.Reply = new(*row.Jev.Reply)
 			row.Jev.Reply.Answers = nil
+		case row.Exceptions != nil:
+			row.Exceptions = nil
 		default:
 			return nil, errors.New("the row is too long for the ledger")
 		}

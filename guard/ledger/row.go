@@ -50,6 +50,9 @@ type Row struct {
 	Kept     string      `json:"kept,omitempty"` // what undo kept, in a few words
 	Jev      *Exchange   `json:"jev,omitempty"`
 
+	// Exceptions are the narrowest that would let such calls pass.
+	Exceptions []Exception `json:"exceptions,omitempty"`
+
 	Code string `json:"code,omitempty"` // of the grant that was offered with a denial, or spent on a pass
 	// Subject is the same for calls that one grant would cover.
 	Subject string `json:"subject,omitempty"`

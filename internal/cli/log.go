@@ -32,8 +32,8 @@ type Filter struct {
 	Level        rules.Level // the minimum
 	Text         string      // part of the call, in any case
 
-	// Pending picks the calls that were denied with no human there, could
-	// have been approved, and have not passed since.
+	// Pending picks the calls that could be approved and have not passed since:
+	// those denied with no human there, and any other whose code is still good.
 	Pending bool
 }
 
@@ -43,8 +43,11 @@ func (f Filter) matches(row ledger.Row) bool {
 		(f.Rule == "" || slices.ContainsFunc(row.Findings, func(found ledger.Finding) bool { return found.Rule == f.Rule })) &&
 		strings.HasPrefix(row.Conversation, f.Conversation) &&
 		row.Level >= f.Level &&
-		(f.Text == "" || strings.Contains(strings.ToLower(row.Text), strings.ToLower(f.Text))) &&
-		(!f.Pending || row.Unasked && row.Level != rules.Forbidden)
+		(f.Text == "" || strings.Contains(strings.ToLower(row.Text), strings.ToLower(f.Text)))
+}
+
+func (l Log) matches(row ledger.Row) bool {
+	return l.Filter.matches(row) && (!l.Filter.Pending || row.Unasked && row.Level != rules.Forbidden || canApprove(l.State, row))
 }
 
 // decision is the guard's decision on a call, whether or not it was enforced.
@@ -72,7 +75,7 @@ func (l Log) Follow(ctx context.Context) error {
 	}
 	reader := ledger.In(l.State).Since(start)
 	for {
-		if _, err := l.stream(reader, l.Filter.matches); err != nil {
+		if _, err := l.stream(reader, l.matches); err != nil {
 			return err
 		}
 		select {
@@ -84,7 +87,7 @@ func (l Log) Follow(ctx context.Context) error {
 }
 
 func (l Log) printUntil(end time.Time) (int, error) {
-	wanted := func(row ledger.Row) bool { return row.Time.Before(end) && l.Filter.matches(row) }
+	wanted := func(row ledger.Row) bool { return row.Time.Before(end) && l.matches(row) }
 	if l.Last == 0 && !l.Filter.Pending {
 		return l.stream(ledger.In(l.State).Since(l.Filter.Since), wanted)
 	}
@@ -134,7 +137,10 @@ func (l Log) write(row ledger.Row) error {
 	line := fmt.Sprintf("%s  %s  %s  %-8s  %s", colors.Dim(row.Time.Local().Format(time.DateTime)), mask.Line(row.ID, textWidth),
 		colors.forDecision(decision(row))(fmt.Sprintf("%-6s", mask.Line(cmp.Or(row.Decision, string(row.Kind)), textWidth))), mask.Line(row.Host, textWidth), text)
 	if notes := l.notes(row); len(notes) > 0 {
-		line += "  " + colors.Dim(mask.Line("["+strings.Join(notes, ", ")+"]", textWidth))
+		for i, note := range notes {
+			notes[i] = mask.Line(note, textWidth) // each by itself, so that a long one does not cut off the code
+		}
+		line += "  " + colors.Dim("["+strings.Join(notes, ", ")+"]")
 	}
 	_, err := fmt.Fprintln(l.Out, line)
 	return err
@@ -149,6 +155,9 @@ func (l Log) notes(row ledger.Row) (notes []string) {
 	}
 	if row.Jev != nil && row.Jev.P != nil {
 		notes = append(notes, fmt.Sprintf("p=%v", *row.Jev.P))
+	}
+	if row.Approved {
+		notes = append(notes, "approved")
 	}
 	if row.Kept != "" {
 		notes = append(notes, "kept "+row.Kept)

@@ -15,6 +15,7 @@ import (
 	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/guard/ledger"
 	"github.com/sayso-guard/sayso/guard/mask"
+	"github.com/sayso-guard/sayso/internal/settings"
 	"github.com/sayso-guard/sayso/jev"
 	"github.com/sayso-guard/sayso/rules"
 )
@@ -84,6 +85,9 @@ func (s Explanation) Write(w io.Writer) error {
 		field("finding", strings.ReplaceAll(f.String(), "\n  ", "\n"))
 	}
 	field("kept", s.Kept)
+	if s.Approved {
+		field("approved", "the host was told not to ask")
+	}
 	field("the human", s.humanResponse())
 	field("next time", s.exceptionHint())
 	if s.Jev != nil {
@@ -113,8 +117,10 @@ func (s Explanation) exceptionHint() string {
 	if len(s.Findings) == 0 || s.Level == rules.Forbidden || decision(s.Row) == string(guard.Pass) {
 		return ""
 	}
-	return fmt.Sprintf("To let such calls pass, add an [[exception]] to ~/.config/sayso/config.toml, with\n"+
-		"rule = %q, and a path, host, branch or tool to keep it narrow.", s.Findings[0].Rule)
+	if s.Exceptions == nil {
+		return fmt.Sprintf("No narrow exception is known for this call. One with rule = %q would let all that meets that rule pass.", s.Findings[0].Rule)
+	}
+	return fmt.Sprintf("To let such calls pass, run `sayso allow --always %s`. It adds this to your settings:\n%s", s.ID, settings.ExceptionText(s.Exceptions))
 }
 
 func describeExchange(exchange ledger.Exchange, field func(label, value string)) {

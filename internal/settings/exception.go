@@ -3,10 +3,13 @@ package settings
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -21,30 +24,75 @@ import (
 
 // exception excuses the findings that meet every condition it gives.
 type exception struct {
-	Rule   string `toml:"rule"`
-	Path   string `toml:"path"`
-	Host   string `toml:"host"`
-	Branch string `toml:"branch"`
-	Tool   string `toml:"tool"`
-	Reason string `toml:"reason"` // for whoever reads the file
+	Rule     string            `toml:"rule"`
+	Command  string            `toml:"command"`
+	Path     string            `toml:"path"`
+	Host     string            `toml:"host"`
+	Branch   string            `toml:"branch"`
+	Tool     string            `toml:"tool"`
+	Identity map[string]string `toml:"identity"`
+	Project  string            `toml:"project"`
+	Expires  expiry            `toml:"expires"`
+	Reason   string            `toml:"reason"` // for whoever reads the file
 
 	from Scope
+	at   func() string // its file and line
+}
+
+// expiry is a time, or a date, which lasts to its end in local time.
+type expiry struct{ end time.Time }
+
+func (e *expiry) UnmarshalTOML(written any) (err error) {
+	if moment, ok := written.(time.Time); ok {
+		// The TOML package tells the kinds of time apart by the name of their zone.
+		switch moment.Location().String() {
+		case "date-local", "time-local":
+			written = moment.Format(time.DateOnly)
+		default:
+			e.end = moment
+			return nil
+		}
+	}
+	day, err := time.ParseInLocation(time.DateOnly, fmt.Sprint(written), time.Local)
+	if err != nil || day.Year() < 2000 {
+		return errors.New("expires must be a date, such as 2027-03-31")
+	}
+	e.end = day.AddDate(0, 0, 1)
+	return nil
+}
+
+func (e expiry) isPast() bool { return !e.end.IsZero() && !time.Now().Before(e.end) }
+
+// patterns are those that it gives.
+func (e exception) patterns() []string {
+	all := slices.Concat(strings.Fields(e.Command), []string{e.Path, e.Host, e.Branch, e.Tool, e.Project}, slices.Collect(maps.Values(e.Identity)))
+	return slices.DeleteFunc(all, func(p string) bool { return p == "" })
 }
 
 func (e exception) check() error {
-	patterns := slices.DeleteFunc([]string{e.Path, e.Host, e.Branch, e.Tool}, func(p string) bool { return p == "" })
-	if e.Rule == "" && len(patterns) == 0 {
-		return errors.New("an exception needs a rule, path, host, branch or tool")
-	}
-	if !arePatterns(patterns) {
+	anywhere := e
+	anywhere.Project = ""
+	switch {
+	case e.Rule == "" && len(anywhere.patterns()) == 0:
+		return errors.New("an exception needs a rule, command, path, host, branch, tool or identity")
+	case !arePatterns(e.patterns()):
 		return errors.New("the exception holds an invalid pattern")
+	case e.Command != "" && strings.TrimSpace(e.Command) == "":
+		return errors.New("the exception's command is blank")
+	}
+	for part := range e.Identity {
+		if known := policies.Vocabulary().Identity; known[part] == "" {
+			return fmt.Errorf("an identity has no part %s; the nearest is %s", part, policies.Nearest(part, slices.Sorted(maps.Keys(known))))
+		}
 	}
 	return nil
 }
 
 // Excepted reports whether the settings excuse a finding. They never excuse a hard rule.
-func (s *Settings) Excepted(f finding.Finding) bool {
-	return f.Level < rules.Forbidden && slices.ContainsFunc(s.exceptions, func(e exception) bool {
+func (s *Settings) Excepted(f finding.Finding) bool { return s.excuses(s.exceptions, f) }
+
+func (s *Settings) excuses(exceptions []exception, f finding.Finding) bool {
+	return f.Level < rules.Forbidden && slices.ContainsFunc(exceptions, func(e exception) bool {
 		return e.covers(f) && (e.from == System || !s.systemInsists(f))
 	})
 }
@@ -54,11 +102,52 @@ func (e exception) covers(f finding.Finding) bool {
 	if f.Effect.Kind == "tool" {
 		tool = f.Effect.Name
 	}
-	return (e.Path == "" || e.coversPath(f.Effect)) &&
-		(e.Host == "" || matches(strings.ToLower(e.Host), strings.ToLower(f.Effect.Host))) &&
+	return (e.Rule == f.ID || e.Rule == "") && !e.Expires.isPast() &&
+		(e.Command == "" || e.coversCommand(f)) &&
+		(e.Path == "" || e.coversPath(f.Effect)) &&
+		(e.Host == "" || e.coversHost(f.Effect)) &&
 		(e.Branch == "" || matches(e.Branch, f.Effect.Identity["branch"])) &&
 		(e.Tool == "" || matches(e.Tool, tool)) &&
-		(e.Rule == f.ID || e.Rule == "" && excusableByTarget(f))
+		e.coversIdentity(f.Effect.Identity) &&
+		(e.Project == "" || e.coversProject(f.Effect)) &&
+		(e.Rule != "" || excusableByTarget(f))
+}
+
+func (e exception) coversCommand(f finding.Finding) bool {
+	if f.Effect.Where == "remote" && e.Host == "" {
+		return false // it would act on another machine
+	}
+	patterns, words := strings.Fields(e.Command), f.Command()
+	return len(words) >= len(patterns) && slices.EqualFunc(patterns, words[:len(patterns)], matches)
+}
+
+// coversHost counts a code host only beside a command. Alone, leave to send to it would be leave to merge there.
+func (e exception) coversHost(of effect.Effect) bool {
+	host := of.Host
+	if host == "" && e.Command != "" {
+		host = of.Identity["forge"]
+	}
+	return matches(strings.ToLower(e.Host), strings.ToLower(host))
+}
+
+// coversIdentity takes an empty pattern to mean that the command does not give that part.
+func (e exception) coversIdentity(identity effect.Identity) bool {
+	for part, pattern := range e.Identity {
+		if part == "forge" || part == "repository" {
+			pattern = strings.ToLower(pattern) // as the identity has them
+		}
+		if pattern+identity[part] != "" && !matches(pattern, identity[part]) {
+			return false
+		}
+	}
+	return true
+}
+
+// coversProject goes by where the command runs, so a cd out of the project is not excused.
+func (e exception) coversProject(of effect.Effect) bool {
+	dir := of.Site.Dir
+	return of.Where == "" && dir != "" && !value.HasHole(dir) &&
+		slices.ContainsFunc(place.CheckoutOf(dir).Twins(), func(twin string) bool { return matchesOrUnder(e.Project, twin) })
 }
 
 var exceptionPolicy = sync.OnceValues(func() (*rules.Decision, error) {

@@ -49,10 +49,11 @@ type Layer struct {
 	// Trusted is false for a project's layer until the human trusts these very Files.
 	Trusted bool
 
-	home     string
-	entries  int
-	size     int
-	problems []error
+	hasLapsed bool // the human trusted other content here
+	home      string
+	entries   int
+	size      int
+	problems  []error
 }
 
 // readLayer returns nil when the folder holds nothing of a layer.

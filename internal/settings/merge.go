@@ -13,7 +13,6 @@ import (
 	"github.com/sayso-guard/sayso/guard/authorize"
 	"github.com/sayso-guard/sayso/guard/program"
 	"github.com/sayso-guard/sayso/internal/textfile"
-	"github.com/sayso-guard/sayso/policies"
 	"github.com/sayso-guard/sayso/rules"
 )
 
@@ -54,7 +53,7 @@ func (m *merger) add(layer *Layer) {
 	in.config, problems = in.parse()
 	m.Layers, m.Problems = append(m.Layers, layer), slices.Concat(m.Problems, layer.problems, problems)
 	switch {
-	case m.system != nil && !m.system.Delegate:
+	case m.isLocked:
 		in.restraint = locked
 	case !layer.Trusted:
 		in.restraint = untrusted
@@ -72,7 +71,7 @@ func (m *merger) add(layer *Layer) {
 	m.addPrograms(in)
 	m.addExceptions(in)
 	if layer.Scope == System {
-		m.system = &in.config
+		m.system, m.isLocked = &in.config, !in.Delegate
 	}
 }
 
@@ -205,6 +204,7 @@ func (m *merger) addRules(in incoming) {
 		if in.Trusted {
 			m.compile(rego)
 		} else {
+			m.ignoresRego = true
 			m.ignore(in.Dir, "its Rego", untrusted)
 		}
 	}
@@ -249,36 +249,25 @@ func (m *merger) addPrograms(in incoming) {
 func (m *merger) addExceptions(in incoming) {
 	if len(in.Exceptions) > 0 && in.restraint != "" {
 		m.ignore(in.atException(0), "every exception", in.restraint)
-		return
 	}
+	var withheld []exception
 	for i, e := range in.Exceptions {
-		if why := m.against(e, in.Scope); why != "" {
-			m.ignore(in.atException(i), "the exception", why)
-			continue
+		e.from, e.at = in.Scope, func() string { return in.atException(i) }
+		for _, pattern := range []*string{&e.Path, &e.Project} {
+			if *pattern != "" {
+				*pattern = resolved(in.pattern(*pattern))
+			}
 		}
-		if e.from = in.Scope; e.Path != "" {
-			e.Path = resolved(in.pattern(e.Path))
+		m.written = append(m.written, e)
+		if in.restraint != "" {
+			withheld = append(withheld, e)
+		} else if why := cmp.Or(m.against(e), when(e.Expires.isPast(), "it has expired")); why != "" {
+			m.ignore(e.at(), "the exception", why)
+		} else {
+			m.exceptions = append(m.exceptions, e)
 		}
-		m.exceptions = append(m.exceptions, e)
 	}
-}
-
-// against says why an exception for a rule could never apply.
-func (m *merger) against(e exception, from Scope) string {
-	if e.Rule == "" {
-		return ""
+	if in.restraint == untrusted && in.hasLapsed {
+		m.lapsed = append(m.lapsed, lapsed{in, slices.DeleteFunc(withheld, func(e exception) bool { return !e.isQuick() })})
 	}
-	rule, found := m.Rules.Find(e.Rule)
-	if found {
-		return cmp.Or(
-			when(rule.Level == rules.Forbidden, e.Rule+" is a hard rule"),
-			when(rule.Layer == System.String() && from != System, e.Rule+" is the system's rule"),
-		)
-	}
-	all, _ := m.Rules.All() // each layer's were listed when it was compiled
-	ids := make([]string, len(all))
-	for i, rule := range all {
-		ids[i] = rule.ID
-	}
-	return fmt.Sprintf("there is no rule %s; the nearest is %s", e.Rule, policies.Nearest(e.Rule, ids))
 }

@@ -42,7 +42,11 @@ type Settings struct {
 	// Notes names what was written and does not apply, and says why.
 	Notes []string
 
-	exceptions  []exception
+	exceptions  []exception // those in force
+	written     []exception // all of them
+	lapsed      []lapsed
+	isLocked    bool     // the system layer does not delegate
+	ignoresRego bool     // a project's, which is not trusted
 	systemPaths []string // the system layer's protected and secret patterns
 }
 
@@ -81,7 +85,7 @@ func Load(files *textfile.Watcher, where Where) *Settings {
 	if where.Project != "" {
 		for _, dir := range projectFolders(files, where.Project) {
 			if layer := readLayer(files, Project, filepath.Join(dir, ".sayso"), where.Home); layer != nil {
-				layer.Trusted = layer.isPinned(files)
+				layer.readTrust(files)
 				m.add(layer)
 			}
 		}

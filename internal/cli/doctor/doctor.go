@@ -49,7 +49,8 @@ func (d Doctor) Examine(ctx context.Context) Report {
 	for _, host := range d.Hosts {
 		d.host(ctx, &r, host)
 	}
-	d.settings(&r)
+	d.settings(ctx, &r)
+	d.approval(&r)
 	d.state(&r)
 	d.jev(ctx, &r)
 	return r

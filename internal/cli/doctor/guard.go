@@ -6,12 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
+	"github.com/sayso-guard/sayso/guard"
+	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/jev"
 )
 
-func (d Doctor) settings(r *Report) {
+func (d Doctor) settings(ctx context.Context, r *Report) {
 	s := d.Project.Settings
 	for _, problem := range s.Problems {
 		r.add("settings", Problem, problem.Error(), "mend it; until then levels 2 and 3 ask, and no exception applies")
@@ -22,8 +25,32 @@ func (d Doctor) settings(r *Report) {
 	for _, note := range s.Notes {
 		r.add("settings", Note, note, "")
 	}
+	if s.Futile(ctx) != nil {
+		r.add("settings", Note, "an exception can never match", "run `sayso policy test` to see which, and why")
+	}
 	if s.Observe {
 		r.add("settings", Note, "observe mode is on: only hard rules stop a call", "remove observe from your config.toml to enforce the rest")
+	}
+}
+
+// ApprovalHint says how to turn approval on.
+const ApprovalHint = `put approve = "reads" or approve = "work" at the top of ~/.config/sayso/config.toml`
+
+func (d Doctor) approval(r *Report) {
+	var names []string
+	for _, host := range d.Hosts {
+		if hooks.Approves(host) {
+			names = append(names, host.Name())
+		}
+	}
+	in := strings.Join(names, ", ")
+	switch s := d.Project.Settings; {
+	case s.Approve == guard.ApproveNothing:
+		r.add("approval", Note, "off: "+in+" still asks about calls that sayso passes", "to have sayso answer for you, "+ApprovalHint)
+	case s.Approve == guard.ApproveWork && s.Undo.IsOff():
+		r.add("approval", Note, "undo is off, so only reads and what you authorize are approved in "+in, "remove enabled = false under [undo]")
+	default:
+		r.add("approval", OK, fmt.Sprintf("%q, in %s; the host's own deny and ask rules still win", s.Approve, in), "")
 	}
 }
 
