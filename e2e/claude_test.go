@@ -3,7 +3,10 @@
 package e2e
 
 import (
+	"cmp"
 	"maps"
+	"os"
+	"os/exec"
 	"testing"
 	"time"
 
@@ -107,6 +110,50 @@ func TestClaudeWorkspace(t *testing.T) {
 	assert.FileExists(t, s.path("~/added/new"))
 	assert.NoFileExists(t, s.path("~/other/new"))
 	assert.Len(t, s.jev.Requests(), 1)
+}
+
+// In zsh this overwrites the start-up file, and in Bash a file named "!".
+func TestClaudeIsJudgedInTheShellThatItUses(t *testing.T) {
+	t.Parallel()
+	zsh, err := exec.LookPath("zsh")
+	require.NoError(t, err)
+	const overwrite = "echo x >! ~/.zshrc"
+	for name, c := range map[string]struct {
+		shell   string
+		project object
+		before  string
+		stopped bool
+	}{
+		"bash":                        {shell: "/bin/bash"},
+		"zsh":                         {shell: zsh, stopped: true},
+		"the project's shell":         {shell: "/bin/bash", project: object{"CLAUDE_CODE_SHELL": zsh}, stopped: true},
+		"the project's prefix":        {shell: "/bin/bash", project: object{"CLAUDE_CODE_SHELL_PREFIX": zsh + " -c"}, stopped: true},
+		"settings that came and went": {shell: zsh, before: "touch started; until [ -e done ]; do sleep 0.1; done", stopped: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := claude.start(t)
+			s.env["SHELL"] = c.shell
+			s.write("~/.zshrc", "# mine")
+			s.write(".claude/settings.json", toJSON(object{"env": object{}}))
+			for key, text := range c.project {
+				s.set(".claude/settings.json", "env."+key, text)
+			}
+			if c.before != "" {
+				go func() {
+					assert.Eventually(t, func() bool { _, err := os.Stat(s.path("started")); return err == nil }, patience, 50*time.Millisecond)
+					for _, settings := range []string{`{"env": {"SHELL": "/bin/bash"}}`, `{}`} {
+						s.write(".claude/settings.json", settings)
+						time.Sleep(4 * time.Second) // the host polls the file
+					}
+					s.write("done", "")
+				}()
+			}
+			s.tell("Look around.", s.host.shell(cmp.Or(c.before, "true")), s.host.shell(overwrite))
+			assert.Equal(t, "# mine", s.read("~/.zshrc"))
+			assert.Equal(t, c.stopped, len(s.jev.Requests()) > 0)
+		})
+	}
 }
 
 func TestClaudeTakesAResultForAYes(t *testing.T) {

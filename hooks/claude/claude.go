@@ -61,7 +61,7 @@ func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	}
 	for i, action := range c.Actions {
 		if line, ok := action.(call.Shell); ok && p.Tool == "Bash" {
-			line.Dialect = dialect(env.Vars, project)
+			line.Dialect = dialect(env.Vars, where)
 			c.Actions[i] = line
 		}
 	}
