@@ -121,13 +121,15 @@ func TestWhatLeadsPastGitIsNoProof(t *testing.T) {
 	d.commit()
 	d.write(".env", "ignored")
 	d.expect(map[string]string{
-		"rm -r links":                    "pass",
-		"git clean -fd":                  "pass",
-		"rm -r links/*/*":                "gate",
-		"find -L links -delete":          "gate",
-		"rm .gitignore && git clean -fd": "gate",
-		"git stash && git clean -fd":     "gate",
-		"git clean -fd -e '!.env'":       "gate",
+		"rm -r links":                             "pass",
+		"git clean -fd":                           "pass",
+		"git reset --hard && git clean -fd":       "pass",
+		"git reset --hard HEAD~ && git clean -fd": "gate",
+		"rm -r links/*/*":                         "gate",
+		"find -L links -delete":                   "gate",
+		"rm .gitignore && git clean -fd":          "gate",
+		"git stash && git clean -fd":              "gate",
+		"git clean -fd -e '!.env'":                "gate",
 	})
 	d.write("src/new.c", "mine")
 	d.expect(map[string]string{"git checkout -- src": "pass", "git checkout other -- src": "gate"})

@@ -85,7 +85,7 @@ func disturbs(before, e effect.Effect) bool {
 		return before.Path.Partial || before.Path.Pattern || e.Kind == "discard" && before.Path.Place != place.Scratch && !before.Path.Is("sink") ||
 			overlap(before.Path.Resolved, e.Path.Extent())
 	case "discard":
-		return before.Has("commits") || before.Has("branch")
+		return before.Has("commits") && bringsCommit(before) || before.Has("branch")
 	default:
 		return true
 	}
