@@ -50,6 +50,8 @@ func (w *walker) arguments(start int) arguments {
 				args.list = w.items(&args)
 			}
 		})
+	case w.peek().is(template) && w.javascript: // tag`text`
+		args.list = []object{w.primary()}
 	case w.startsValue() || w.peek().is("<") && w.perl || w.peek().is("[") && w.tokens[w.at-1].end < w.peek().start:
 		for ok := true; ok; ok = w.accept(",") || w.perl && w.startsValue() {
 			args.list = w.item(args.list, &args)

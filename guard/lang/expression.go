@@ -230,8 +230,7 @@ func (w *walker) postfix() object {
 		case t.is("["), t.is("{") && w.perl && w.tokens[w.at-1].end == t.start && strings.HasPrefix(w.tokens[w.at-1].text, "$"):
 			o = w.index(o)
 		case t.is(template) && w.javascript:
-			tagged := w.primary()
-			o = w.invoke(o, arguments{list: []object{tagged}, start: start})
+			o = w.invoke(o, w.arguments(start))
 		case t.is("."), t.is("++"), t.is("--"), t.is("!") && w.javascript:
 			w.at++
 		case t.is("as") && w.javascript:
@@ -247,7 +246,7 @@ func (w *walker) postfix() object {
 // callFollows reports whether arguments come next.
 func (w *walker) callFollows() bool {
 	w.skipTypeArguments()
-	return w.peek().is("(") || w.bareCalls && w.startsValue()
+	return w.peek().is("(") || w.peek().is(template) && w.javascript || w.bareCalls && w.startsValue()
 }
 
 // skipTypeArguments passes over the <T> in TypeScript's f<T>(…).
