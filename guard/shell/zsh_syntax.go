@@ -127,10 +127,13 @@ func forcesClobber(r *syntax.Redirect) bool {
 }
 
 var (
-	forHeader    = lazyRegexp(`^for +(\w+)(?: *\(((?:[^()\n]|\([^()\n]*\))*)\)| +in\b([^;\n]*)[;\n])[\s;]*(do\b|\{|[^;\n]+)`)
-	shortRepeat  = lazyRegexp(`^repeat +\$?\w+[\s;]+(do\b|\{)`)
-	bothStreams  = lazyRegexp(`^(>>?)&[|!]?`)
-	alwaysClause = lazyRegexp(`^always\s*\{`)
+	forHeader        = lazyRegexp(`^for +(\w+(?: +\w+)*?)(?: *\(((?:[^()\n]|\([^()\n]*\))*)\)| +in\b([^;\n]*)[;\n])[\s;]*(do\b|\{|[^;\n]+)`)
+	shortRepeat      = lazyRegexp(`^repeat +\$?\w+[\s;]+(do\b|\{)`)
+	bothStreams      = lazyRegexp(`^(>>?)&[|!]?`)
+	endsCondition    = lazyRegexp(`(\]\]|\)) *$`)
+	conditionKeyword = lazyRegexp(`\b(if|elif|while|until)\b`)
+	nextBranch       = lazyRegexp(`^ *(elif|else *\{)`)
+	alwaysClause     = lazyRegexp(`^always\s*\{`)
 )
 
 // zshRepairs returns edits that spell what the parser does not know of zsh in a way that it does.
@@ -163,33 +166,83 @@ func respell(text string, at int) []edit {
 	if alwaysClause().MatchString(text[at:]) {
 		return []edit{{at, at + len("always"), ";"}}
 	}
+	if strings.HasPrefix(text[at:], "{") && endsCondition().MatchString(text[max(at-longestName, 0):at]) {
+		return spellOutBranch(text, at)
+	}
 	for _, start := range []int{at, max(strings.LastIndex(text[:at], "for "), 0)} {
-		if match := forHeader().FindStringSubmatch(text[start:]); match != nil && (match[4] != "do" || match[3] == "") {
-			return spellOutLoop(text, start, match, "for "+match[1]+" in "+match[2]+match[3])
+		if match := forHeader().FindStringSubmatch(text[start:]); match != nil && (match[4] != "do" || match[3] == "" || strings.Contains(match[1], " ")) {
+			return spellOutLoop(text, start, match, loopHeader(strings.Fields(match[1]), match[2]+match[3]))
 		}
 	}
 	if at = strings.LastIndex(text[:at], "repeat "); at >= 0 {
 		if match := shortRepeat().FindStringSubmatch(text[at:]); match != nil {
-			return spellOutLoop(text, at, match, "for _ in "+value.Unknown)
+			return spellOutLoop(text, at, match, "for _ in "+value.Unknown+"; do ")
 		}
 	}
 	return nil
 }
 
-// spellOutLoop gives a short loop a header, a "do" and a "done". The last part of match is how its body starts.
+// loopHeader spells a loop up to the start of its body. Several names take the words in turn, which can be followed if those are plain.
+func loopHeader(names []string, words string) string {
+	if len(names) == 1 {
+		return "for " + names[0] + " in " + words + "; do "
+	}
+	if strings.ContainsAny(words, "$*?[{(<`'\"\\") {
+		return "for _ in " + words + "; do " + strings.Join(names, "="+value.Unknown+" ") + "=" + value.Unknown + "; "
+	}
+	header := "for _turn in"
+	for turn := range slices.Chunk(strings.Fields(words), len(names)) {
+		turn = append(turn, make([]string, len(names))...)
+		for i, name := range names {
+			turn[i] = name + "=" + turn[i]
+		}
+		header += " '" + strings.Join(turn[:len(names)], " ") + "'"
+	}
+	return header + `; do eval "$_turn"; `
+}
+
+// spellOutLoop gives a short loop a header and a "done". The last part of match is how its body starts.
 func spellOutLoop(text string, start int, match []string, header string) []edit {
 	opening, end := match[len(match)-1], start+len(match[0])
 	body := end - len(opening)
 	if opening == "do" {
-		return []edit{{start, body, header + "; "}}
+		return []edit{{start, end, header}}
 	}
-	for depth := 1; opening == "{" && depth > 0 && end < len(text); end++ {
-		switch text[end] {
+	if opening == "{" {
+		end = blockEnd(text, end)
+	}
+	return []edit{{end, end, "; done"}, {start, body, header}}
+}
+
+// blockEnd returns the offset after the brace that closes the one before at.
+func blockEnd(text string, at int) int {
+	for depth := 1; depth > 0 && at < len(text); at++ {
+		switch text[at] {
 		case '{':
 			depth++
 		case '}':
 			depth--
 		}
 	}
-	return []edit{{end, end, "; done"}, {start, body, header + "; do "}}
+	return at
+}
+
+// spellOutBranch gives the block after a condition its "then" and "fi", or its "do" and "done".
+func spellOutBranch(text string, brace int) []edit {
+	keywords := conditionKeyword().FindAllString(text[strings.LastIndex(text[:brace], "\n")+1:brace], -1)
+	if keywords == nil {
+		return nil
+	}
+	end := blockEnd(text, brace+1)
+	switch next := nextBranch().FindStringSubmatch(text[end:]); {
+	case !strings.HasSuffix(keywords[len(keywords)-1], "if"):
+		return []edit{{end, end, "; done"}, {brace, brace, "; do "}}
+	case next == nil:
+		return []edit{{end, end, "; fi"}, {brace, brace, "; then "}}
+	case next[1] == "elif": // its own block is repaired next
+		return []edit{{end, end, ";"}, {brace, brace, "; then "}}
+	default:
+		last := blockEnd(text, end+len(next[0]))
+		return []edit{{last, last, "; fi"}, {end, end, ";"}, {brace, brace, "; then "}}
+	}
 }
