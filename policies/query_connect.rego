@@ -58,6 +58,12 @@ here if input.identity.driver == "sqlite"
 # What projects call the container that runs their database.
 here if regex.match(`^(test[-_]?)?(db|database|postgres|postgresql|pg|pgsql|mysql|mariadb|mongo|mongodb|redis)([-_]?test)?$`, input.host)
 
+# Within a container, a name without a dot is another container's.
+here if {
+	input.where == "container"
+	regex.match(`^([\w-]+|host\.(docker|containers)\.internal)$`, input.host)
+}
+
 for_production if input.traits.production
 
 for_production if not regex.match(`^(test|dev|local)`, object.get(input, ["identity", "environment"], "dev"))

@@ -14,14 +14,15 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/guard/program"
+	"github.com/sayso-guard/sayso/guard/shell"
 	"github.com/sayso-guard/sayso/guard/value"
 	"github.com/sayso-guard/sayso/internal/textfile"
 )
 
 // These are kept as variables that no code can name, so that they reach whatever a command's variables would.
 const (
-	loadedFiles = "loaded files" // the .env files of a command and its wrappers, a path a line
-	loadFolder  = "load folder"  // where they are looked for, if not in the working folder
+	loadedFiles = shell.ExportedFiles // the .env files of a command and its wrappers, a path a line
+	loadFolder  = "load folder"       // where they are looked for, if not in the working folder
 )
 
 // docs/limits.md states these.
@@ -33,7 +34,9 @@ const (
 // loads notes which .env files the command takes variables from, without opening them.
 func (r *run) loads(c *program.Clause) {
 	names := r.in.Targets(c)
-	if r.where != "" || names == nil {
+	// A container has the project's files only where its clause names their folder, and under paths of its own.
+	contained := r.where == "container" && r.cmd.Env[loadFolder].Text != "" && c.As != "beside"
+	if r.where != "" && !contained || names == nil {
 		return
 	}
 	folder := cmp.Or(r.cmd.Env[loadFolder].Text, r.cmd.Dir)
@@ -41,7 +44,7 @@ func (r *run) loads(c *program.Clause) {
 		r.setVariable(loadFolder, path.Dir(r.places.Join(r.cmd.Dir, names[0].Text)))
 		return
 	}
-	if beside := r.in.Select(c.To); beside != nil {
+	if beside := r.in.Select(c.To); beside != nil && !contained {
 		folder = path.Dir(r.places.Join(folder, beside[0].Text))
 	}
 	files := []string{r.cmd.Env[loadedFiles].Text}
@@ -72,19 +75,27 @@ func (r *run) setVariable(name, text string) {
 // findDotenv takes a file whose path is not wholly known to be there.
 func (r *run) findDotenv(folder, name string, climbs bool) (string, bool) {
 	for ; ; folder = path.Dir(folder) {
-		file := r.resolve(value.Of(r.places.Join(folder, name)), place.Reading)
+		file := r.resolveHere(r.places.Join(folder, name))
 		if file.Exists && !file.Folder || value.HasHole(file.Resolved) || r.written[file.Resolved] != nil {
 			return file.Resolved, true
 		}
-		if !climbs || folder == path.Dir(folder) || r.resolve(value.Of(path.Dir(folder)), place.Reading).Place != place.Workspace {
+		if !climbs || folder == path.Dir(folder) || r.resolveHere(path.Dir(folder)).Place != place.Workspace {
 			return "", false
 		}
 	}
 }
 
+// resolveHere looks on this machine, also from within a container.
+func (r *run) resolveHere(name string) *place.Path {
+	inner := r.places
+	defer func() { r.places = inner }()
+	r.places = cmp.Or(r.outside, inner)
+	return r.resolve(value.Of(name), place.Reading)
+}
+
 func (r *run) loaded() (files []*place.Path) {
 	for name := range strings.Lines(r.cmd.Env[loadedFiles].Text) {
-		files = append(files, r.resolve(value.Of(strings.TrimSuffix(name, "\n")), place.Reading))
+		files = append(files, r.resolveHere(strings.TrimSuffix(name, "\n")))
 	}
 	return files
 }

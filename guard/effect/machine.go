@@ -34,12 +34,13 @@ type machine struct {
 
 // scope is what a wrapper imposes on the commands within it.
 type scope struct {
-	places *place.Resolver
-	where  string   // "remote" or "container"
-	host   string   // the machine or database server that the commands act on
-	traits []string // "elevated" under sudo
-	stack  []string // the scripts and tasks being run
-	depth  int
+	places  *place.Resolver
+	outside *place.Resolver // this machine's, while places is another's
+	where   string          // "remote" or "container"
+	host    string          // the machine or database server that the commands act on
+	traits  []string        // "elevated" under sudo
+	stack   []string        // the scripts and tasks being run
+	depth   int
 }
 
 func (m *machine) add(e Effect) {

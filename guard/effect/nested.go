@@ -25,13 +25,29 @@ func (r *run) nested(c *program.Clause, do func() value.Value) {
 	r.depth++
 	r.traits = slices.Concat(r.traits, c.Traits)
 	if c.System == "remote" || c.System == "container" {
-		r.places, r.where = r.places.Away(), cmp.Or(r.where, c.System)
-		r.cmd.Dir, r.cmd.Env = value.Unknown, nil
+		r.cmd.Dir, r.cmd.Env = value.Unknown, r.passedOn(c)
+		r.outside, r.places, r.where = cmp.Or(r.outside, r.places), r.places.Away(), cmp.Or(r.where, c.System)
 		if to := r.in.Select(c.To); to != nil {
 			r.host, r.cmd.Dir = HostOf(to[0].Text), r.home
 		}
 	}
 	r.printed = append(r.printed, do())
+}
+
+// passedOn returns the variables that a wrapper gives to a container: its clause's args, and those of the files that it loads.
+func (r *run) passedOn(c *program.Clause) map[string]value.Value {
+	if c.System != "container" || c.Do != "exec" || c.Args == nil {
+		return nil
+	}
+	env := map[string]value.Value{loadedFiles: r.cmd.Env[loadedFiles], loadFolder: r.cmd.Env[loadFolder]}
+	for _, word := range r.in.Select(c.Args) {
+		if name, text, assigns := strings.Cut(word.Text, "="); assigns {
+			env[name] = word.With(text)
+		} else if outer, set := r.cmd.Env[name]; set {
+			env[name] = outer
+		}
+	}
+	return env
 }
 
 // execs is for a wrapper: some of its words are another command.

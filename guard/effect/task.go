@@ -21,6 +21,7 @@ func (r *run) tasks(c *program.Clause) {
 	if len(args) > 0 && args[0].Text == "--" {
 		args = args[1:]
 	}
+	defer r.connectsByName(words, len(r.Effects))
 	file, content := r.taskFile(r.in.Select(c.To), c.As != "make")
 	var pieces []string
 	if file != nil {
@@ -48,6 +49,20 @@ func (r *run) tasks(c *program.Clause) {
 	}
 	// The runner may do more than its file shows, as Make does by its built-in rules.
 	r.emit(Effect{Kind: "change", System: "project", Name: r.commandName(words)})
+}
+
+// connectsByName looks each task up as "task:NAME", unless the effects from first on show which database it reaches.
+func (r *run) connectsByName(names []string, first int) {
+	if slices.ContainsFunc(r.Effects[first:], isQuery) {
+		return
+	}
+	for _, name := range names {
+		if r.programs.Lists("task:" + name) {
+			in := r.programs.Call("task:"+name, nil, nil)
+			in.Env, in.Name = r.cmd.Env, r.commandName([]string{name})
+			r.invoke(r.cmd, in, func(*run) {})
+		}
+	}
 }
 
 // taskFile finds the first of the names in the working folder, or above it when the runner climbs.

@@ -133,6 +133,10 @@ func (sh *shell) sourceFile(args []word) outcome {
 	} else {
 		code = sh.read(path)
 	}
+	if sh.allexport && !code.Known() {
+		files := resolveDir(sh.dir(), path) + "\n" + sh.environment()[ExportedFiles].Text
+		sh.set(ExportedFiles, scalar(value.Of(files)))
+	}
 	called := callee{sourced: code.Text}
 	return sh.recurse(called, args[1:], func(args []word) outcome {
 		return sh.inFrame(called, args, func() outcome { return sh.walkCode(code, path.Text) })

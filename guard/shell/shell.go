@@ -63,6 +63,10 @@ const (
 	Unreadable Event = "unreadable"
 )
 
+// ExportedFiles is a variable in a [Command]'s Env that no code can name. It lists the
+// files of unknown content that were sourced under "set -a", a path a line, the latest first.
+const ExportedFiles = "exported files"
+
 // Site is where in the code, and in which folder, something happens.
 type Site struct {
 	Text   string // the simple command with its redirections, as written
