@@ -4,30 +4,30 @@ import "github.com/sayso-guard/sayso/guard/program"
 
 // action is what a clause's "do" stands for.
 type action struct {
-	do          func(*run, *program.Clause)
-	onFiles     bool // a --help after the operands does not stop it
-	despiteHelp bool // --help and --dry-run are for the code that it runs
+	do              func(*run, *program.Clause)
+	despiteLateHelp bool // a --help after the operands does not stop it
+	despiteHelp     bool // --help and --dry-run are for the code that it runs
 }
 
-// actions has each of the vocabulary's actions. They lead back to it, so no declaration can fill it.
+// actions has each of the vocabulary's actions. It is filled in init because its functions refer to it.
 var actions map[string]action
 
 func init() {
 	actions = map[string]action{
 		"look":   {do: func(*run, *program.Clause) {}},
 		"shell":  {do: func(*run, *program.Clause) {}},
-		"opaque": {do: (*run).isOpaque, despiteHelp: true},
+		"opaque": {do: (*run).opaqueClause, despiteHelp: true},
 
-		"read":    {do: (*run).reads, onFiles: true},
-		"write":   {do: (*run).writes, onFiles: true},
-		"delete":  {do: (*run).affects, onFiles: true},
-		"permit":  {do: (*run).affects, onFiles: true},
-		"discard": {do: (*run).affects, onFiles: true},
-		"copy":    {do: (*run).transfers, onFiles: true},
-		"move":    {do: (*run).transfers, onFiles: true},
-		"link":    {do: (*run).transfers, onFiles: true},
+		"read":    {do: (*run).reads, despiteLateHelp: true},
+		"write":   {do: (*run).writes, despiteLateHelp: true},
+		"delete":  {do: (*run).affects, despiteLateHelp: true},
+		"permit":  {do: (*run).affects, despiteLateHelp: true},
+		"discard": {do: (*run).affects, despiteLateHelp: true},
+		"copy":    {do: (*run).transfers, despiteLateHelp: true},
+		"move":    {do: (*run).transfers, despiteLateHelp: true},
+		"link":    {do: (*run).transfers, despiteLateHelp: true},
 		"mention": {do: (*run).mentions},
-		"sed":     {do: (*run).edits, onFiles: true},
+		"sed":     {do: (*run).edits, despiteLateHelp: true},
 		"find":    {do: (*run).finds, despiteHelp: true},
 
 		"fetch":    {do: (*run).requests},
@@ -35,7 +35,7 @@ func init() {
 		"change":   {do: (*run).acts},
 		"operate":  {do: (*run).acts},
 		"push":     {do: (*run).acts},
-		"kill":     {do: (*run).acts},
+		"kill":     {do: (*run).kills, despiteHelp: true},
 		"run":      {do: (*run).acts},
 		"tool":     {do: (*run).acts},
 		"query":    {do: (*run).queries},

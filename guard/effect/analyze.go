@@ -39,7 +39,7 @@ func (a Analyzer) Analyze(ctx context.Context, c call.Call) (Analysis, error) {
 	m.places = place.NewResolver(a.Labels, place.ThisSystem, place.Folders{
 		Home: c.Home, Project: c.Project, Added: c.Added, Scratch: c.Scratch, Moved: c.Moved, Watched: a.Watched,
 	})
-	start := shell.Start{Dir: c.Dir, Home: c.Home}
+	start := shell.Start{Dir: c.Dir, Home: c.Home, Exports: m.keepExports}
 	for _, action := range c.Actions {
 		var err error
 		if line, ok := action.(call.Shell); ok {
@@ -58,6 +58,13 @@ func (a Analyzer) Analyze(ctx context.Context, c call.Call) (Analysis, error) {
 	}
 	m.Places = m.places
 	return m.Analysis, nil
+}
+
+// keepExports judges the variables that a line leaves exported as if a harmless
+// command followed, since a host may use the same shell for its next call.
+func (m *machine) keepExports(cmd shell.Command) {
+	cmd.Args = []value.Value{value.Of("true")}
+	m.Run(cmd)
 }
 
 // act finds the effects of a tool other than the shell, and returns what the agent would see.

@@ -102,16 +102,22 @@ func (m *machine) invoke(cmd shell.Command, in *program.Invocation, unlisted fun
 
 // perform reports whether any of the clauses says what the command itself does.
 func (r *run) perform(clauses []*program.Clause) (described bool) {
-	asks, heeded := r.in.Asks()
+	help, heeded := r.in.HelpOption()
 	var applied []*program.Clause
+	skipped := false
 	for _, clause := range clauses {
 		before := len(r.Effects)
-		if action := actions[clause.Do]; !asks || action.despiteHelp || action.onFiles && !heeded {
+		if action := actions[clause.Do]; !help || action.despiteHelp || action.despiteLateHelp && !heeded {
 			action.do(r, clause)
+		} else {
+			skipped = skipped || r.in.Applies(clause)
 		}
 		if len(r.Effects) > before || r.in.Applies(clause) {
 			applied, described = append(applied, clause), described || !clause.Always
 		}
+	}
+	if skipped && !r.in.ShowsHelp() {
+		r.opaque()
 	}
 	if r.trace != nil {
 		r.trace(r.in.Listing, applied)
@@ -119,10 +125,9 @@ func (r *run) perform(clauses []*program.Clause) (described bool) {
 	return described
 }
 
-// showsOwnHelp reports whether a listed command has --help or --dry-run, and nothing to hand it on to.
+// showsOwnHelp reports whether a listed command has --help, and nothing to hand it on to.
 func (r *run) showsOwnHelp() bool {
-	asks, _ := r.in.Asks()
-	return asks && r.in.Listing != program.Unlisted && len(r.in.Operands) == 0
+	return r.in.ShowsHelp() && r.in.Listing != program.Unlisted && len(r.in.Operands) == 0
 }
 
 // asUnlisted is for a listed program that does something which its entry does not tell.
@@ -131,19 +136,31 @@ func (r *run) asUnlisted() {
 	r.perform(slices.DeleteFunc(r.in.Clauses(), func(c *program.Clause) bool { return c.Always }))
 }
 
-func (r *run) isOpaque(c *program.Clause) {
-	if r.in.Applies(c) {
-		r.opaque()
+func (r *run) opaqueClause(c *program.Clause) {
+	// A clause marked "always" is about how the program starts, so --help does not cancel it.
+	if r.in.Applies(c) && (c.Always || !r.showsOwnHelp()) {
+		r.emitOpaque()
 	}
 }
 
 func (r *run) opaque() {
+	if !r.showsOwnHelp() {
+		r.emitOpaque()
+	}
+}
+
+func (r *run) emitOpaque() {
 	e := Effect{Kind: "opaque", Name: r.commandName(r.in.Names), Words: r.in.Words}
-	if asks, _ := r.in.Asks(); asks {
+	if help, _ := r.in.HelpOption(); help {
 		e.Traits = []string{"help"}
 	}
+	r.emit(e)
+}
+
+// kills does not trust a --help beside a process id or name: kill and BSD's pkill still send the signal.
+func (r *run) kills(c *program.Clause) {
 	if !r.showsOwnHelp() {
-		r.emit(e)
+		r.acts(c)
 	}
 }
 

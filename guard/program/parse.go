@@ -39,6 +39,7 @@ type Invocation struct {
 	rest    []value.Value // the words after the first operand
 	dashes  int           // how many operands came before "--"; -1 without one
 	help    help
+	dryRun  bool // the last such option was --dry-run, not --help
 	guessed bool // the subcommand was found by taking an operand for an unknown option's value
 }
 
@@ -215,14 +216,14 @@ func (p *parser) long(word value.Value, separator string) {
 		p.addTaking(name)
 	}
 	if OnlyAsks(name) {
-		p.in.help = helpLate
+		p.in.help, p.in.dryRun = helpLate, !strings.EqualFold(strings.TrimLeft(name, "-"), "help")
 		if len(p.operands) < len(p.nodes) {
 			p.in.help = helpFirst
 		}
 	}
 }
 
-// OnlyAsks reports whether the option is one with which any program does nothing.
+// OnlyAsks reports whether the option is --help or a spelling of --dry-run.
 func OnlyAsks(name string) bool {
 	bare := strings.TrimLeft(name, "-")
 	return bare != name && slices.Contains([]string{"help", "dry-run", "dry_run", "dryrun"}, strings.ToLower(bare))

@@ -162,7 +162,7 @@ func TestOnlyASureDryRunCounts(t *testing.T) {
 		"tool -o --help":                   false,
 		"wrap rm --help":                   false,
 	} {
-		asks, _ := parseSample(t, line).Asks()
+		asks, _ := parseSample(t, line).HelpOption()
 		assert.Equal(t, want, asks, line)
 	}
 }
@@ -235,7 +235,7 @@ func FuzzTable(f *testing.F) {
 			return
 		}
 		in := parse(table, line)
-		in.Asks()
+		in.HelpOption()
 		in.Dirs()
 		for _, clause := range in.Clauses() {
 			in.Targets(clause)

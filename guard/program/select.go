@@ -10,15 +10,14 @@ import (
 )
 
 // Clauses lists what the command does: the clauses of its entry whose conditions
-// hold, after those marked "always" in its parents and in ["*"]. A dry run has none.
+// hold, after those marked "always" in its parents and in ["*"]. A dry run keeps
+// only the opaque ones marked "always", since it still loads the code that those are about.
 func (in *Invocation) Clauses() []*Clause {
-	if in.IsDry() {
-		return nil
-	}
+	dry := in.IsDry()
 	var clauses []*Clause
 	add := func(n *node, own bool) {
 		for i := 0; n.entry != nil && i < len(n.entry.Does); i++ {
-			if c := &n.entry.Does[i]; (own || c.Always) && in.meets(c) {
+			if c := &n.entry.Does[i]; (own || c.Always) && (!dry || c.Always && c.Do == "opaque") && in.meets(c) {
 				clauses = append(clauses, c)
 			}
 		}
@@ -75,14 +74,21 @@ func (in *Invocation) Identity() map[string]string {
 	return parts
 }
 
-// Asks reports whether the command has --help or --dry-run, and whether it is
-// sure to be heeded. BSD's file tools take one after an operand for a file's
+// HelpOption reports whether the command has --help or --dry-run, and whether the program
+// is sure to read it as an option. BSD's file tools take one after an operand for a file's
 // name; programs with subcommands or dry runs of their own do not.
-func (in *Invocation) Asks() (asks, heeded bool) {
+func (in *Invocation) HelpOption() (given, heeded bool) {
 	if in.help != helpLate {
 		return in.help == helpFirst, in.help == helpFirst
 	}
 	return true, len(in.path) > 1 || in.path[0].entry != nil && in.path[0].entry.Dry != nil
+}
+
+// ShowsHelp reports whether the command is sure to print its help or version. A --dry-run is no
+// such proof unless the entry lists it: the program may lack the option, or still build and run code.
+func (in *Invocation) ShowsHelp() bool {
+	given, heeded := in.HelpOption()
+	return given && heeded && !in.dryRun
 }
 
 func (in *Invocation) meets(c *Clause) bool {
@@ -218,8 +224,8 @@ func (in *Invocation) positional(selector string) ([]value.Value, bool) {
 			return nil, true
 		}
 		return all[in.dashes:], true
-	case "stdin":
-		if in.Stdin == nil {
+	case "stdin", "data":
+		if in.Stdin == nil || name == "data" && in.Stdin.Known() && len(in.Stdin.Sources) == 0 {
 			return nil, true
 		}
 		return []value.Value{*in.Stdin}, true

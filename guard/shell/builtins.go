@@ -115,6 +115,7 @@ func (sh *shell) plainBuiltin(name string, args []word) bool {
 				sh.define(key{aliases, alias}, scalar(arg.With(text)), 0)
 			}
 		}
+		return false // the alias may outlast the code, so the machine hears of it too
 	default:
 		return false
 	}

@@ -133,6 +133,10 @@ type Start struct {
 	Home string
 
 	Dialect Dialect
+
+	// Exports, if set, is told of the variables that are still exported when the code
+	// ends, as the Env of a command without words.
+	Exports func(Command)
 }
 
 // Walk tells machine of all that code can do. It fails only when ctx ends.
@@ -140,6 +144,9 @@ func Walk(ctx context.Context, code string, start Start, machine Machine) error 
 	sh := newShell(ctx, start, machine)
 	sh.process(func() {
 		sh.settle(sh.walkSource(&source{text: code, outermost: true}))
+		if env := sh.environment(); env != nil && start.Exports != nil {
+			start.Exports(Command{Site: Site{Text: code, End: len(code)}, Env: env, shell: sh})
+		}
 		sh.callUncalled()
 	})
 	return ctx.Err()
