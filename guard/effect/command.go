@@ -35,7 +35,7 @@ func (c Command) Input() map[string]any {
 	input.set("variables", slices.Collect(maps.Keys(c.in.Env)))
 	input.flag("unknown", slices.ContainsFunc(c.in.Args, func(word value.Value) bool { return !word.Known() }))
 	input.flag("operands", len(c.in.Operands) > 0)
-	asks, _ := c.in.Asks()
+	asks, _ := c.in.HelpOption()
 	input.flag("only_asks", asks || c.in.IsDry())
 	return input
 }

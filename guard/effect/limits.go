@@ -13,7 +13,7 @@ const (
 	maxPathLength  = 4096    // no system opens a longer path
 )
 
-// Work is counted in bytes of text handled, and everything else as its worth in those.
+// Work is counted in bytes of text handled. Other operations have a cost in the same unit.
 const (
 	maxWork     = 64 << 20
 	effectCost  = maxWork / 10_000
@@ -34,7 +34,7 @@ func (m *machine) spend(at shell.Site, work int) bool {
 	return m.work <= maxWork
 }
 
-// join puts values end to end, if the allowance covers it.
+// join concatenates values, if the limit on work allows it.
 func (r *run) join(values []value.Value, separator string) value.Value {
 	if len(values) > 1 && !r.spend(r.cmd.Site, size(values)) {
 		return value.From()

@@ -12,8 +12,8 @@ import (
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
-// machine stands for the computer on which a call would run, and writes down
-// what is done to it.
+// machine models the computer on which a call would run, and records
+// the effects on it.
 type machine struct {
 	Analysis
 	scope

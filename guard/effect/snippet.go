@@ -60,7 +60,7 @@ func languageCalled(word string) string {
 	return ""
 }
 
-// languagesThatFit has the two whose readers take any text, and the shell if that would take it.
+// languagesThatFit lists the two languages whose readers accept any text, and the shell if the code parses as that.
 func languagesThatFit(code string) []string {
 	languages := []string{"python", "javascript"}
 	if _, err := syntax.NewParser().Parse(strings.NewReader(code), ""); err == nil {

@@ -28,7 +28,7 @@ func (r *run) tasks(c *program.Clause) {
 		pieces = r.piecesOf(c.As, content.Text, words, len(args) > 0)
 	}
 	if pieces == nil {
-		if len(words) > 0 && !slices.ContainsFunc(texts(args), program.OnlyAsks) {
+		if len(words) > 0 && !slices.ContainsFunc(texts(args), program.IsHelpOption) {
 			r.emit(Effect{Kind: "operate", System: "task", Name: r.commandName(r.in.Names), Words: words})
 		}
 		r.opaque()

@@ -76,7 +76,7 @@ func (r *run) transfer(how string, source, target value.Value, traits []string) 
 		return
 	}
 	written := append(slices.Clip(traits), how)
-	files, listing := r.filesOfNote(source, target)
+	files, listing := r.labelledArrivals(source, target)
 	for _, name := range files {
 		r.writeFile(target.With(target.Text+name), r.readFile(source.With(source.Text+name)), written)
 	}
@@ -110,10 +110,10 @@ func (r *run) symlink(source, target value.Value, traits []string) {
 	r.Footprint.Filled = append(r.Footprint.Filled, link.Resolved)
 }
 
-// filesOfNote lists, as "/a/b", the files in a tree that arrive at a labelled
+// labelledArrivals lists, as "/a/b", the files in a tree that arrive at a labelled
 // path. Those are hidden, as settings are, or take the place of another file.
 // The trait says whether the list is whole or was cut off, when either is known.
-func (r *run) filesOfNote(source, target value.Value) (files []string, trait string) {
+func (r *run) labelledArrivals(source, target value.Value) (files []string, trait string) {
 	if !r.isFolderOnDisk(source) {
 		return nil, ""
 	}

@@ -44,7 +44,7 @@ func (g Gatherer) discarding(ctx context.Context, repository git.Repository, e e
 			status.Tracked = 1
 			return nil
 		}
-		status, err = atStake(ctx, c.Repository, e, pathspec)
+		status, err = countDiscarded(ctx, c.Repository, e, pathspec)
 		return err
 	})
 	if bringsCommit(e) {
@@ -88,8 +88,8 @@ func bringsCommit(e effect.Effect) bool {
 	return e.Name != "" && e.Name != head && !e.Has("ambiguous")
 }
 
-// atStake counts the files of the kinds that the effect discards.
-func atStake(ctx context.Context, repository git.Repository, e effect.Effect, pathspec string) (status git.Status, _ error) {
+// countDiscarded counts the files of the kinds that the effect discards.
+func countDiscarded(ctx context.Context, repository git.Repository, e effect.Effect, pathspec string) (status git.Status, _ error) {
 	switch {
 	case e.Has("worktree"):
 		return repository.Status(ctx, pathspec)

@@ -64,11 +64,11 @@ func (g Gatherer) Gather(ctx context.Context, e effect.Effect, earlier []effect.
 }
 
 func undisturbed(earlier []effect.Effect, e effect.Effect) bool {
-	return !slices.ContainsFunc(earlier, func(before effect.Effect) bool { return disturbs(before, e) })
+	return !slices.ContainsFunc(earlier, func(before effect.Effect) bool { return invalidatesProof(before, e) })
 }
 
-// disturbs reports whether the state we looked at may be gone by the time e happens.
-func disturbs(before, e effect.Effect) bool {
+// invalidatesProof reports whether an earlier effect may change the state on which a proof about e rests.
+func invalidatesProof(before, e effect.Effect) bool {
 	if before.Has("refs") && e.Kind == "discard" && bringsCommit(e) {
 		return true // the name may stand for another commit by then
 	}

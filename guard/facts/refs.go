@@ -15,9 +15,9 @@ import (
 
 const head = "HEAD"
 
-// losingRefs counts the commits that only the branches or tags hold which an effect deletes or moves.
+// losingRefs counts the commits that become unreachable when an effect deletes or moves branches or tags.
 func losingRefs(ctx context.Context, repository git.Repository, e effect.Effect, earlier []effect.Effect) effect.Effect {
-	names, tip := doomed(e)
+	names, tip := affectedRefs(e)
 	routine := e.Has("routine")
 	if len(names) == 0 || !routine && value.HasHole(e.Name) {
 		return e
@@ -63,8 +63,8 @@ func losingRefs(ctx context.Context, repository git.Repository, e effect.Effect,
 	return e
 }
 
-// doomed returns the refs that an effect deletes or moves, and the commit to which it moves them, if that is known.
-func doomed(e effect.Effect) (names []string, tip string) {
+// affectedRefs returns the refs that an effect deletes or moves, and the commit to which it moves them, if that is known.
+func affectedRefs(e effect.Effect) (names []string, tip string) {
 	words := strings.Fields(e.Name)
 	switch {
 	case e.Has("refspec"):

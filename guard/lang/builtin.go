@@ -17,7 +17,7 @@ func (w *walker) collectionFunction(name string, args arguments) (object, bool) 
 		if len(args.list) == 0 {
 			return listOf(), true
 		} else if first.kind == environment {
-			return unknown(), true // the names
+			return unknown(), true // the keys carry none of the values
 		}
 		return first, true
 	case "next":
@@ -196,7 +196,7 @@ func characters(codes []object) object {
 	return text(string(runes))
 }
 
-// prefix is the first so many characters of a string that comes from a variable of the environment.
+// prefix returns the first characters of a string that comes from an environment variable.
 func prefix(o object, length string) (object, bool) {
 	n, err := strconv.Atoi(length)
 	if err != nil || n < 0 || o.kind == list || len(o.Sources) != 1 || o.Sources[0].Kind != value.Variable {

@@ -178,7 +178,7 @@ func (w *walker) reportOnce(call Call, args arguments) object {
 	}
 	if !known {
 		result = unknownResult(call.Receiver, args)
-		w.handOver(args)
+		w.callPassedFunction(args)
 	}
 	o := object{Value: result, origin: call.Origin}
 	if o.origin == nil && call.Name[0] != '.' {
@@ -202,7 +202,7 @@ func unknownResult(receiver value.Value, args arguments) value.Value {
 	return unknown(from...).Value
 }
 
-// member is a field, an attribute or a variable of the environment.
+// member evaluates access to a field, an attribute or an environment variable.
 func (w *walker) member(o object, name string) object {
 	return o.each(func(o object) object {
 		field, isField := o.fields[name]
@@ -236,7 +236,7 @@ func (w *walker) getenv(name object) object {
 
 func (w *walker) stdin() object { return object{Value: w.program.Stdin} }
 
-// global is what a name means that the code did not define.
+// global resolves a name that the code did not define.
 func (w *walker) global(name string) object {
 	if w.javascript {
 		name = canonicalJavaScript(name)

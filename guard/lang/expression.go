@@ -171,7 +171,7 @@ func (w *walker) combine(operator string, left, right object) object {
 	return unknown(left, right)
 }
 
-// spread is the items of a list, or one that stands for them all.
+// spread returns the items of a list, or one summary value if they are not known.
 func spread(o object) []object {
 	if o.kind == list && len(o.items) <= maxItems {
 		return o.items

@@ -186,9 +186,9 @@ func (w *walker) followUncalled() {
 	}
 }
 
-// handOver calls a function that is given to another with its arguments, as to
+// callPassedFunction calls a function that is given to another with its arguments, as to
 // partial(f, x), submit(f, x) or Thread(target=f, args=(x,)).
-func (w *walker) handOver(args arguments) {
+func (w *walker) callPassedFunction(args arguments) {
 	callee := args.at(0)
 	if args = args.from(1); args.named["target"].Text != "" {
 		callee, args.list = args.named["target"], args.named["args"].items

@@ -11,7 +11,7 @@ func (o object) isList() bool {
 	return o.kind == list || slices.ContainsFunc(o.choices, object.isList)
 }
 
-// grow is a list or dictionary after a method that adds to it.
+// grow returns a list or dictionary as it is after a method has added to it.
 func grow(o object, method string, args arguments) (object, bool) {
 	at, err := strconv.Atoi(args.at(0).Text)
 	switch {
@@ -33,7 +33,7 @@ func grow(o object, method string, args arguments) (object, bool) {
 	return o, false
 }
 
-// mutate is a list after any other method that may change it. What it held before
+// mutate returns a list as it is after any other method that may change it. What it held before
 // stays one possibility. An object's fields are widened in place.
 func (w *walker) mutate(o object, method string, args arguments) (object, bool) {
 	switch method {
@@ -56,7 +56,7 @@ func (w *walker) mutate(o object, method string, args arguments) (object, bool) 
 	return oneOf(o, unknown(o, unknown(args.list...))), true
 }
 
-// widenFields lets each of o's fields be other as well.
+// widenFields adds other to the possible values of each of o's fields.
 func (w *walker) widenFields(o, other object) {
 	for name, field := range o.fields {
 		o.fields[name] = w.charge(oneOf(field, other))
@@ -83,7 +83,7 @@ func (w *walker) store(start, end int, o object) {
 	}
 }
 
-// withPart is whole with o as the part that the tokens name, such as ".a" or "[0].b".
+// withPart returns whole with o stored in the part that the tokens name, such as ".a" or "[0].b".
 func (w *walker) withPart(whole object, part []token, o object) object {
 	key, rest, known := cutKey(part)
 	changed := func(old object) object {

@@ -39,7 +39,7 @@ type object struct {
 
 func text(s string) object { return object{Value: value.Of(s)} }
 
-// unknown is an object of which it is known only that it was made from others.
+// unknown returns an unknown object that keeps the sources of the given ones.
 func unknown(from ...object) object {
 	var all []value.Value
 	for i := range from {
@@ -162,7 +162,7 @@ func (o object) element() object {
 		case list:
 			return oneOf(o.items...)
 		case environment:
-			return unknown() // the names
+			return unknown() // a dictionary yields its keys
 		}
 		element := unknown(o)
 		element.origin = o.origin
@@ -170,7 +170,7 @@ func (o object) element() object {
 	})
 }
 
-// join puts texts end to end.
+// join concatenates texts.
 func join(parts []object, separator string) object {
 	return forEach(parts, func(parts []object) object {
 		values, size := make([]value.Value, len(parts)), 0

@@ -119,8 +119,8 @@ func matches(pattern object) object {
 	return pattern
 }
 
-// narrow takes a test of the name at an index, which ranges over a folder, to
-// hold from here on. Loops that delete nearly always test what they delete.
+// narrow assumes that a loop variable over a folder's files matches the pattern that it is
+// tested against, since loops that delete nearly always test what they delete.
 func (w *walker) narrow(at int, pattern object) {
 	name := w.tokens[at].text
 	if o := w.variable(name); o.Glob && o.Text == "*" && pattern.Known() && !w.tokens[max(at-1, 0)].is("not") {

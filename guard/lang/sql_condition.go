@@ -8,7 +8,7 @@ import (
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
-// truth is what a condition comes to, whatever the row.
+// truth is the value of a condition, as far as it is known without seeing a row.
 type truth int8
 
 const (
@@ -42,7 +42,7 @@ func evaluate(tokens []token, depth int) truth {
 	if len(tokens) == 0 {
 		return depends
 	}
-	if depth > maxNesting/8 { // too deep to tell, so it is taken at its worst
+	if depth > maxNesting/8 { // too deep to evaluate, so assume that it matches every row
 		return always
 	}
 	if parts := evaluateParts(tokens, "or", depth); parts != nil {
@@ -123,7 +123,7 @@ func comparison(tokens []token) truth {
 	case leftIsNumber && rightIsNumber:
 		order = cmp.Compare(x, y)
 	case slices.ContainsFunc(tokens, func(t token) bool { return value.HasHole(t.text) || t.isAny("?", "%") }):
-		return depends // two placeholders look alike
+		return depends // two placeholders with the same text may have different values
 	case len(left) == 1 && len(right) == 1 && left[0].kind == textToken && right[0].kind == textToken:
 		order = cmp.Compare(left[0].text, right[0].text)
 	case !slices.EqualFunc(left, right, func(a, b token) bool { return a.kind == b.kind && a.text == b.text }):

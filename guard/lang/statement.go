@@ -133,7 +133,7 @@ func (w *walker) javascriptImport() {
 	w.at = end + 1
 }
 
-// module is what require and import give.
+// module returns the object that require or import yields.
 func (w *walker) module(name string) object {
 	if importer, ok := w.machine.(Importer); ok {
 		importer.Import(name)

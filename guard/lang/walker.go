@@ -117,7 +117,7 @@ func (w *walker) spend(steps int) {
 	}
 }
 
-// charge spends the steps that it took to make o.
+// charge counts the work of building o against the walk's limit.
 func (w *walker) charge(o object) object {
 	w.spend(len(o.Text)/32 + 4*len(o.Sources) + len(o.items))
 	for i := range o.choices {

@@ -64,7 +64,7 @@ func (r *windowsReader) accept(text string) bool {
 	return found
 }
 
-// spend charges for a value, and fails the walk past its limits.
+// spend counts a value's size against the limits, and fails the walk past them.
 func (r *windowsReader) spend(v value.Value) value.Value {
 	if r.steps += 8 + len(v.Text)/16 + 8*len(v.Sources); r.steps > maxSteps || r.depth > maxNesting {
 		r.err = ErrTooComplex

@@ -25,7 +25,7 @@ func (r *Resolver) moved() []move {
 func (r *Resolver) addUsualNames(p *Path, path steps) {
 	for _, m := range r.moved() {
 		if r.system.startsWith(path, m.actual) {
-			r.addAlarms(p, r.subject(slices.Concat(m.usual, path[len(m.actual):]), nil, p.Pattern))
+			r.addRiskLabels(p, r.subject(slices.Concat(m.usual, path[len(m.actual):]), nil, p.Pattern))
 		} else if r.system.startsWith(m.actual, path) {
 			is, holds := r.labels.of(r.subject(m.usual, nil, false))
 			for _, label := range slices.Concat(is, holds) {

@@ -149,15 +149,15 @@ func (r *Resolver) Resolve(dir string, name value.Value, use Use) *Path {
 		p.Holds = slices.DeleteFunc(p.Holds, func(label string) bool { return r.labels.ifThere[label] && !r.holdsNow(resolved, label) })
 	}
 	if !slices.Equal(written, resolved) {
-		r.addAlarms(p, r.subject(written, root, p.Pattern))
+		r.addRiskLabels(p, r.subject(written, root, p.Pattern))
 	}
 	var matches []string
 	matches, p.Truncated = r.Matches(p)
 	for _, match := range matches {
 		path := r.system.split(match)
-		r.addAlarms(p, r.subject(path, root, false))
+		r.addRiskLabels(p, r.subject(path, root, false))
 		if target := r.follow(path, throughLast); !slices.Equal(target, path) {
-			r.addAlarms(p, r.subject(target, root, false))
+			r.addRiskLabels(p, r.subject(target, root, false))
 		}
 	}
 	r.addUsualNames(p, resolved)
@@ -221,8 +221,8 @@ func (r *Resolver) subject(path, root steps, pattern bool) subject {
 	return s
 }
 
-// addAlarms adds the labels of another name for p, except those that vouch for it.
-func (r *Resolver) addAlarms(p *Path, other subject) {
+// addRiskLabels adds the labels of another name for p, except those that vouch for it.
+func (r *Resolver) addRiskLabels(p *Path, other subject) {
 	is, holds := r.labels.of(other)
 	for _, label := range is {
 		if !r.labels.vouches[label] {

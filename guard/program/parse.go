@@ -203,11 +203,11 @@ func (p *parser) long(word value.Value, separator string) {
 		return
 	}
 	// Many programs take a switch's value from the next word.
-	if !hasValue && OnlyAsks(name) && len(p.rest) > 0 && isOff(p.rest[0].Text) {
+	if !hasValue && IsHelpOption(name) && len(p.rest) > 0 && isOff(p.rest[0].Text) {
 		text, hasValue = p.take().Text, true
 	}
 	switch {
-	case hasValue && s.options[name] == flag && (isOff(text) || OnlyAsks(name) && value.HasHole(text)):
+	case hasValue && s.options[name] == flag && (isOff(text) || IsHelpOption(name) && value.HasHole(text)):
 		p.undo(name)
 		return
 	case hasValue:
@@ -215,7 +215,7 @@ func (p *parser) long(word value.Value, separator string) {
 	default:
 		p.addTaking(name)
 	}
-	if OnlyAsks(name) {
+	if IsHelpOption(name) {
 		p.in.help, p.in.dryRun = helpLate, !strings.EqualFold(strings.TrimLeft(name, "-"), "help")
 		if len(p.operands) < len(p.nodes) {
 			p.in.help = helpFirst
@@ -223,8 +223,8 @@ func (p *parser) long(word value.Value, separator string) {
 	}
 }
 
-// OnlyAsks reports whether the option is --help or a spelling of --dry-run.
-func OnlyAsks(name string) bool {
+// IsHelpOption reports whether the option is --help or a spelling of --dry-run.
+func IsHelpOption(name string) bool {
 	bare := strings.TrimLeft(name, "-")
 	return bare != name && slices.Contains([]string{"help", "dry-run", "dry_run", "dryrun"}, strings.ToLower(bare))
 }
@@ -236,7 +236,7 @@ func isOff(text string) bool {
 // undo takes back a switch that was given earlier.
 func (p *parser) undo(name string) {
 	undone := Words{name}
-	if OnlyAsks(name) {
+	if IsHelpOption(name) {
 		p.in.help = noHelp
 		if entry := p.node().entry; entry != nil {
 			undone = append(undone, entry.Dry...)

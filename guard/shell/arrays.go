@@ -75,7 +75,7 @@ func (sh *shell) item(c contents, subscript string) []word {
 	if first := slices.IndexFunc(options, isMany); first > 0 && first < at {
 		options = options[first:]
 	}
-	return []word{{Value: pick(sh, options, blurWords).Value}}
+	return []word{{Value: pick(sh, options, summarizeWords).Value}}
 }
 
 func (sh *shell) setItem(name, subscript string, v value.Value) {
@@ -128,7 +128,7 @@ func (sh *shell) assign(a *syntax.Assign) {
 	switch {
 	case a.Array != nil && a.Index != nil: // zsh's a[i]=(…) moves the other items
 		sh.arithmetic(a.Index)
-		sh.set(name, arrayOf([]word{blurWords(slices.Concat(sh.get(name).items, sh.array(a).items))}))
+		sh.set(name, arrayOf([]word{summarizeWords(slices.Concat(sh.get(name).items, sh.array(a).items))}))
 	case a.Array != nil:
 		sh.set(name, sh.array(a))
 	case a.Index != nil:
@@ -170,7 +170,7 @@ func (sh *shell) array(a *syntax.Assign) contents {
 	}
 	for _, element := range a.Array.Elems {
 		if element.Index == nil {
-			if len(c.keys) > 0 { // the gaps are forgotten, and with them the positions
+			if len(c.keys) > 0 { // a sparse array loses its keys here, so the positions become unknown
 				c.items = slices.Clone(c.items)
 				c.items[0].many = true
 			}

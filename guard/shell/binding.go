@@ -20,8 +20,8 @@ func valuesOf(words []word) []value.Value {
 	return values
 }
 
-// blurWords is one word that stands for any number of words.
-func blurWords(words []word) word { return word{blurValues(valuesOf(words)), true} }
+// summarizeWords is one word that stands for any number of words.
+func summarizeWords(words []word) word { return word{summarizeValues(valuesOf(words)), true} }
 
 func anyWords() []word { return []word{{value.From(), true}} }
 
@@ -52,7 +52,7 @@ func sameContents(a, b contents) bool {
 			slices.EqualFunc(a.items, b.items, func(a, b word) bool { return a.many == b.many && sameValue(a.Value, b.Value) }))
 }
 
-func blurContents(all []contents) contents {
+func summarizeContents(all []contents) contents {
 	var items []word
 	many, array := false, false
 	for _, c := range all {
@@ -65,7 +65,7 @@ func blurContents(all []contents) contents {
 			items = append(items, word{})
 		}
 	}
-	return contents{items: []word{{blurValues(valuesOf(items)), many}}, array: array || many}
+	return contents{items: []word{{summarizeValues(valuesOf(items)), many}}, array: array || many}
 }
 
 // attributes are what declare and its kin say of a name.
@@ -75,7 +75,7 @@ const (
 	exported attributes = 1 << iota
 	associative
 	integer
-	recased // declare -l or -u
+	convertsCase // declare -l or -u
 	reference
 	readonly
 	local
@@ -102,7 +102,7 @@ func (sh *shell) joinBindings(a, b *binding) *binding {
 		sh.spend(itemCost + len(x.options)*len(option.items))
 	}
 	joined := binding{
-		options:    union(x.options, y.options, maxValues, sameContents, blurContents),
+		options:    union(x.options, y.options, maxValues, sameContents, summarizeContents),
 		attributes: (x.attributes|y.attributes)&^local | x.attributes&y.attributes,
 	}
 	if joined.attributes == x.attributes && slices.EqualFunc(joined.options, x.options, sameContents) {
@@ -111,7 +111,7 @@ func (sh *shell) joinBindings(a, b *binding) *binding {
 	return &joined
 }
 
-// widenBindings is a join that can only change a few times, so that loops settle.
+// widenBindings is a join that can only change a few times, so that loops reach a fixed point.
 func (sh *shell) widenBindings(a, b *binding) *binding {
 	joined := sh.joinBindings(a, b)
 	if joined == a {
@@ -120,7 +120,7 @@ func (sh *shell) widenBindings(a, b *binding) *binding {
 	if slices.ContainsFunc(joined.options, func(c contents) bool { return c.function != nil }) {
 		return joined
 	}
-	wide := blurContents(joined.options)
+	wide := summarizeContents(joined.options)
 	if a != nil && a.attributes == joined.attributes && len(a.options) == 1 && sameContents(a.options[0], wide) {
 		return a
 	}

@@ -25,7 +25,7 @@ func (sh *shell) appendBraced(fields []word, braced *syntax.Word) []word {
 	return fields
 }
 
-// shortenSequences puts a hole for each long run of numbers, such as {1..100000}.
+// shortenSequences replaces each long range of numbers, such as {1..100000}, by a hole.
 func shortenSequences(w *syntax.Word) {
 	for i, part := range w.Parts {
 		braces, ok := part.(*syntax.BraceExp)

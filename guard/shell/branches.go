@@ -40,7 +40,7 @@ func (sh *shell) andOr(last *syntax.BinaryCmd) outcome {
 }
 
 func (sh *shell) ifClause(clause *syntax.IfClause) outcome {
-	result := nowhere().mayFail()
+	result := unreachable().mayFail()
 	for ; clause != nil; clause = clause.Else {
 		test := sh.condition(clause.Cond...) // an else has none, and so succeeds
 		sh.state = test.ok
@@ -55,7 +55,7 @@ func (sh *shell) ifClause(clause *syntax.IfClause) outcome {
 
 func (sh *shell) caseClause(clause *syntax.CaseClause) outcome {
 	sh.expandForEffects(clause.Word)
-	result, fallen := nowhere().mayFail(), nowhere()
+	result, fallen := unreachable().mayFail(), unreachable()
 	exhaustive := false
 	for _, item := range clause.Items {
 		for _, pattern := range item.Patterns {

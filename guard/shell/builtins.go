@@ -131,7 +131,7 @@ func (sh *shell) exec(args []word) outcome {
 	if _, args = parseOptions(args, "a"); len(args) == 0 {
 		return sh.mayFail()
 	}
-	sh.settle(sh.command(args))
+	sh.continueFrom(sh.command(args))
 	return sh.exit()
 }
 
@@ -166,7 +166,9 @@ func (sh *shell) precommand(modifier string, args []word) outcome {
 		if args[1].Text == "{" { // the parser took the braces for words
 			args = slices.DeleteFunc(slices.Clone(args), func(w word) bool { return w.Text == "{" || w.Text == "}" })
 		}
-		sh.repeat(func() { sh.settle(sh.each(func() outcome { return sh.precommand("-", args[min(1, len(args)):]) })) })
+		sh.repeat(func() {
+			sh.continueFrom(sh.each(func() outcome { return sh.precommand("-", args[min(1, len(args)):]) }))
+		})
 	}
 	if modifier == "repeat" || len(args) == 0 {
 		return sh.mayFail()
@@ -202,7 +204,7 @@ func (sh *shell) setBuiltin(args []word) {
 		if option[1:] == "A" && len(args) > 1 { // zsh's set -A name items
 			items := slices.Clone(withoutDashes(args[2:]))
 			if option[0] == '+' {
-				items = []word{blurWords(slices.Concat(items, sh.get(args[1].Text).items))}
+				items = []word{summarizeWords(slices.Concat(items, sh.get(args[1].Text).items))}
 			}
 			sh.set(args[1].Text, arrayOf(items))
 			return
@@ -237,9 +239,9 @@ func (sh *shell) shift(args []word) {
 	switch many := slices.IndexFunc(items, isMany); {
 	case len(items) == 0 || n < 0:
 	case !known:
-		items = []word{blurWords(items)}
+		items = []word{summarizeWords(items)}
 	case many >= 0 && many < n:
-		items = []word{blurWords(items[many:])}
+		items = []word{summarizeWords(items[many:])}
 	case n <= len(items):
 		items = items[n:]
 	}

@@ -8,17 +8,17 @@ import (
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
-// launch is a child shell in progress.
-type launch struct {
-	outer            *launch
+// childShell is a child shell that is being walked.
+type childShell struct {
+	outer            *childShell
 	command          Command
 	script           Script
 	forks, rerunning int
-	twins            int // copies of itself that it has started alongside
+	copies           int // how many concurrent copies of itself it has started
 }
 
 // repeats reports whether l would do just what other is doing.
-func (l *launch) repeats(other *launch) bool {
+func (l *childShell) repeats(other *childShell) bool {
 	a, b := l.command, other.command
 	return l.script.File == other.script.File && l.script.Home == other.script.Home && l.script.Dialect == other.script.Dialect && a.Dir == b.Dir &&
 		sameValue(l.script.Code, other.script.Code) && slices.EqualFunc(l.script.Args, other.script.Args, sameValue) &&
@@ -26,13 +26,13 @@ func (l *launch) repeats(other *launch) bool {
 }
 
 // redundant reports whether a script is starting itself again, as "$0" stop does.
-func (sh *shell) redundant(l *launch) bool {
+func (sh *shell) redundant(l *childShell) bool {
 	for outer := l.outer; outer != nil; outer = outer.outer {
 		if !l.repeats(outer) {
 			continue
 		}
 		if outer == l.outer && l.forks > outer.forks && sh.rerunning == outer.rerunning {
-			if outer.twins++; outer.twins == 2 { // one is how a script pipes its own output to a log
+			if outer.copies++; outer.copies == 2 { // a single copy is normal: scripts do that to log their own output
 				sh.notice(ForkBomb, value.Of(l.script.File))
 			}
 		}
@@ -47,12 +47,12 @@ func (sh *shell) child(c Command, script Script) value.Value {
 		return value.From()
 	}
 	defer sh.leave()
-	l := &launch{outer: sh.launch, command: c, script: script, forks: sh.forks, rerunning: sh.rerunning}
+	l := &childShell{outer: sh.childShell, command: c, script: script, forks: sh.forks, rerunning: sh.rerunning}
 	if sh.redundant(l) {
 		return value.From()
 	}
-	return blurValues(sh.capture(func() {
-		sh.launch = l
+	return summarizeValues(sh.capture(func() {
+		sh.childShell = l
 		parent := sh.names
 		sh.names, sh.errexit, sh.allexport = nil, false, false
 		sh.dirs = []string{cmp.Or(c.Dir, value.Unknown)}
@@ -76,9 +76,9 @@ func (sh *shell) child(c Command, script Script) value.Value {
 		}
 		sh.eachWay(func() {
 			if startup, ok := c.Env["BASH_ENV"]; ok && startup.Text != "" {
-				sh.settle(sh.sourceFile([]word{{Value: startup}}))
+				sh.continueFrom(sh.sourceFile([]word{{Value: startup}}))
 			}
-			sh.settle(sh.walkCode(script.Code, script.File))
+			sh.continueFrom(sh.walkCode(script.Code, script.File))
 		})
 		sh.callUncalled()
 	}))

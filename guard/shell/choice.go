@@ -2,12 +2,12 @@ package shell
 
 import "mvdan.cc/sh/v3/syntax"
 
-// choices steps through the combinations of values that one command can see,
-// like an odometer whose wheels are found by running the command.
+// choices enumerates the combinations of values that one command can see.
+// Which values have alternatives is discovered by walking the command.
 type choices struct {
-	wheels  []wheel
-	next    int
-	blurred bool // there were too many combinations: this run stands for the rest
+	wheels     []wheel
+	next       int
+	summarized bool // there were too many combinations, so this run covers the rest with summary values
 }
 
 type wheel struct{ at, size int }
@@ -27,11 +27,11 @@ func (c *choices) advance() bool {
 // picks, and joins the outcomes. So do can treat everything as having one value.
 func (sh *shell) each(do func() outcome) outcome { return sh.eachUpTo(sh.runsAllowed(), do) }
 
-// eachUpTo is each for so many combinations, and one blurred run for the rest.
+// eachUpTo is each with a limit on the combinations. One run with summary values covers the rest.
 func (sh *shell) eachUpTo(allowed int, do func() outcome) outcome {
 	dialect, start := sh.dialect, sh.state
 	result := sh.combinations(allowed, do)
-	if sh.dialect != dialect && sh.step() { // do met something on which the shells differ
+	if sh.dialect != dialect && sh.step() { // the walk reached a construct on which the shells differ
 		sh.dialect, sh.state = Zsh, start
 		sh.rerunning++
 		result = sh.joinOutcomes(result, sh.combinations(allowed, do))
@@ -43,11 +43,11 @@ func (sh *shell) eachUpTo(allowed int, do func() outcome) outcome {
 
 func (sh *shell) combinations(allowed int, do func() outcome) outcome {
 	outer, start := sh.choices, sh.state
-	sh.choices = choices{blurred: allowed == 0}
+	sh.choices = choices{summarized: allowed == 0}
 	result := do()
 	for runs := 1; sh.choices.advance() && sh.step(); runs++ {
 		if runs >= min(allowed, sh.runsAllowed()) {
-			sh.choices = choices{blurred: true}
+			sh.choices = choices{summarized: true}
 		}
 		sh.state = start
 		sh.rerunning++
@@ -67,22 +67,22 @@ func (sh *shell) expandForEffects(w *syntax.Word) {
 	})
 }
 
-// eachWay is each for what has no exit status.
+// eachWay is each for a function that returns no outcome.
 func (sh *shell) eachWay(do func()) {
-	sh.settle(sh.each(func() outcome {
+	sh.continueFrom(sh.each(func() outcome {
 		do()
 		return sh.mayFail()
 	}))
 }
 
 // pick returns the option for this run of each.
-func pick[T any](sh *shell, options []T, blur func([]T) T) T {
+func pick[T any](sh *shell, options []T, summarize func([]T) T) T {
 	c := &sh.choices
 	switch {
 	case len(options) == 1:
 		return options[0]
-	case c.blurred:
-		return blur(options)
+	case c.summarized:
+		return summarize(options)
 	case c.next == len(c.wheels):
 		c.wheels = append(c.wheels, wheel{size: len(options)})
 	}

@@ -35,7 +35,7 @@ func (sh *shell) walkCode(code value.Value, file string) outcome {
 	src := &source{text: code.Text, file: file, holes: code.Sources, glob: code.Glob}
 	result := sh.walkSource(src)
 	if src.callsUnknown && !code.Known() { // a hole where a command stands may be an assignment
-		sh.settle(result)
+		sh.continueFrom(result)
 		sh.widenVariables(anyVariable)
 		return sh.mayFail()
 	}
@@ -50,7 +50,7 @@ func (sh *shell) walkSource(src *source) outcome {
 	if apart := strings.ReplaceAll(src.text, "\\\r\n", "  \n"); apart != src.text {
 		if tree := sh.parse(apart, sh.dialect); tree.err == nil {
 			twin := *src
-			sh.process(func() { sh.settle(sh.walkTree(&twin, tree)) })
+			sh.process(func() { sh.continueFrom(sh.walkTree(&twin, tree)) })
 		}
 	}
 	return sh.walkTree(src, sh.parse(src.text, sh.dialect))
@@ -108,7 +108,7 @@ func (sh *shell) walkStatements(src *source) outcome {
 	}
 	result := sh.succeeds()
 	for i, stmt := range stmts {
-		if sh.settle(result); parsesDifferently(stmt) {
+		if sh.continueFrom(result); parsesDifferently(stmt) {
 			result = both(stmts[i:i+1], zsh.tree.stmts[i:i+1])
 		} else {
 			result = sh.statement(stmt)

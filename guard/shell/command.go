@@ -24,7 +24,7 @@ func (sh *shell) assignAll(assigns []*syntax.Assign) outcome {
 // simple walks a simple command whose words have been expanded.
 func (sh *shell) simple(assigns []*syntax.Assign, args []word) outcome {
 	if len(args) == 0 {
-		sh.settle(sh.assignAll(assigns))
+		sh.continueFrom(sh.assignAll(assigns))
 		return sh.mayFail()
 	}
 	var before, during []savedBinding

@@ -17,7 +17,7 @@ func (sh *shell) testClause(expr syntax.TestExpr) outcome {
 	}
 	defer sh.leave()
 	if misgrouped(expr) {
-		sh.settle(sh.testParts(expr))
+		sh.continueFrom(sh.testParts(expr))
 		return sh.mayFail()
 	}
 	return sh.testParts(expr)
@@ -134,7 +134,7 @@ func (sh *shell) unaryTest(operator string, written *syntax.Word, v value.Value)
 	return sh.mayFail()
 }
 
-// ifNonEmpty is a test that succeeds only if v is not empty, and always then if that is enough.
+// ifNonEmpty is a test that fails when v is empty. If that is all it tests, it succeeds otherwise.
 func (sh *shell) ifNonEmpty(written *syntax.Word, v value.Value, enough bool) outcome {
 	result := sh.mayFail()
 	if !mayBeEmpty(v.Text) {
@@ -145,7 +145,7 @@ func (sh *shell) ifNonEmpty(written *syntax.Word, v value.Value, enough bool) ou
 	}
 	sh.narrow(variableIn(written.Parts), nonEmpty(v))
 	if result.ok = sh.state; v.Text == "" {
-		result.ok = result.ok.ended()
+		result.ok = result.ok.printedLine()
 	}
 	return result
 }

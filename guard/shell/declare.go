@@ -26,7 +26,7 @@ func (d *declaration) attributes(letters string) attributes {
 		case 'i':
 			all |= integer
 		case 'l', 'u':
-			all |= recased
+			all |= convertsCase
 		case 'r':
 			all |= readonly
 		case 'n':
@@ -119,7 +119,7 @@ func (sh *shell) declareWord(d *declaration, arg word) {
 	case !assigns:
 		sh.declare(d, name, nil)
 	case strings.HasPrefix(text, "(") && strings.ContainsAny(d.on, "aA"):
-		sh.declare(d, name, func() { sh.settle(sh.walkCode(arg.Value, sh.source.file)) })
+		sh.declare(d, name, func() { sh.continueFrom(sh.walkCode(arg.Value, sh.source.file)) })
 	default:
 		name, appends := strings.CutSuffix(name, "+")
 		sh.declare(d, name, func() { sh.assignText(name, arg.With(text), appends) })

@@ -18,7 +18,7 @@ const (
 	firstSubstitutionFD = 63
 )
 
-// stream is something that a descriptor leads to. A nil one is the terminal.
+// stream is the file, pipe or text that a descriptor refers to. A nil one is the terminal.
 type stream struct {
 	content []value.Value // what reading it may give
 	wasRead bool          // by the builtin read
@@ -64,7 +64,7 @@ func (s *state) attach(fd int, streams ...*stream) {
 
 func (s *state) duplicate(fd, from int) { s.attach(fd, s.streams(from)...) }
 
-// joinDescriptors spells out the terminal where only one side has left it.
+// joinDescriptors lists the terminal explicitly for a descriptor that only one side has redirected.
 func (sh *shell) joinDescriptors(a, b []descriptor) []descriptor {
 	if slices.Equal(a, b) || !sh.spend(16*(1+len(a))*(1+len(b))) {
 		return a
@@ -115,7 +115,7 @@ func (sh *shell) input(fd int) *value.Value {
 	if len(options) == 0 {
 		return nil
 	}
-	content := pick(sh, options, blurValues)
+	content := pick(sh, options, summarizeValues)
 	sh.scan(content.Text)
 	return &content
 }

@@ -25,7 +25,7 @@ func (d Dialect) orAny() Dialect {
 	return d
 }
 
-// isZsh is asked only where the shells differ on the values at hand. If the shell is
+// isZsh must be called only where the shells differ on the current values. If the shell is
 // not known, the answer is no, and [shell.each] walks the command again as zsh.
 func (sh *shell) isZsh() bool {
 	if sh.dialect == AnyDialect {
@@ -34,7 +34,7 @@ func (sh *shell) isZsh() bool {
 	return sh.dialect == Zsh
 }
 
-// mayBeZsh is for where one walk can cover both shells.
+// mayBeZsh reports whether the shell is zsh or unknown. Unlike isZsh, it causes no second walk.
 func (sh *shell) mayBeZsh() bool { return sh.dialect != Bash }
 
 func (sh *shell) inDialect(dialect Dialect, walk func() outcome) outcome {
@@ -87,7 +87,7 @@ func optionNamed(name string) options {
 
 // switched reports whether an option has left its default, in this run of each.
 func (sh *shell) switched(option options) bool {
-	return sh.options&option != 0 && (sh.choices.blurred || pick(sh, []bool{false, true}, nil))
+	return sh.options&option != 0 && (sh.choices.summarized || pick(sh, []bool{false, true}, nil))
 }
 
 // zshDefault reports whether this is zsh, and the option that would make it act like Bash is untouched.

@@ -10,8 +10,8 @@ import (
 
 // dir returns the working folder for this run of each.
 func (sh *shell) dir() string {
-	dir := pick(sh, sh.dirs, blurTexts)
-	if len(sh.dirs) > 1 && !sh.choices.blurred {
+	dir := pick(sh, sh.dirs, summarizeTexts)
+	if len(sh.dirs) > 1 && !sh.choices.summarized {
 		sh.dirs = []string{dir}
 	}
 	return dir
@@ -50,7 +50,7 @@ func (sh *shell) changeDir(target value.Value) outcome {
 	}
 	failed := sh.state
 	if to == from && !value.HasHole(target.Text) || sh.spend(len(to)) && path.IsAbs(to) && sh.machine.IsDir(to) {
-		failed = failed.ended()
+		failed = failed.printedLine()
 	}
 	sh.dirs = []string{to}
 	sh.define(variable("OLDPWD"), scalar(value.Of(from)), 0)

@@ -33,7 +33,7 @@ type frame struct {
 }
 
 func (f *frame) inSubshell() *frame {
-	return &frame{outer: f.outer, callee: f.callee, forks: f.forks, returned: nowhere().mayFail()}
+	return &frame{outer: f.outer, callee: f.callee, forks: f.forks, returned: unreachable().mayFail()}
 }
 
 func (sh *shell) declareFunction(decl *syntax.FuncDecl) outcome {
@@ -69,7 +69,7 @@ func (sh *shell) callFunction(f *function, args []word) outcome {
 	return sh.recurse(callee{function: f}, args, func(args []word) outcome { return sh.walkFunction(f, args) })
 }
 
-// recurse walks a call, unless it is one of many within each other.
+// recurse walks a function call, unless the recursion is too deep.
 func (sh *shell) recurse(called callee, args []word, walk func([]word) outcome) outcome {
 	active := 0
 	for outer := sh.frame; outer != nil; outer = outer.outer {
@@ -85,7 +85,7 @@ func (sh *shell) recurse(called callee, args []word, walk func([]word) outcome) 
 		if len(args) > 0 {
 			args = []word{{unknownFrom(valuesOf(args)...), true}}
 		}
-		sh.repeat(func() { sh.settle(sh.each(func() outcome { return walk(args) })) })
+		sh.repeat(func() { sh.continueFrom(sh.each(func() outcome { return walk(args) })) })
 		return sh.mayFail()
 	}
 	return walk(args)
@@ -93,10 +93,10 @@ func (sh *shell) recurse(called callee, args []word, walk func([]word) outcome) 
 
 func (sh *shell) walkFunction(f *function, args []word) outcome {
 	f.called = true
-	source, loop, traps := sh.source, sh.loop, len(sh.life.traps)
+	source, loop, traps := sh.source, sh.loop, len(sh.exits.traps)
 	sh.source, sh.loop = f.source, nil
 	result := sh.inFrame(callee{function: f}, args, func() outcome { return sh.statement(f.body) })
-	sh.springOnReturn(traps, &result)
+	sh.walkReturnTraps(traps, &result)
 	sh.source, sh.loop = source, loop
 	return result
 }
@@ -104,7 +104,7 @@ func (sh *shell) walkFunction(f *function, args []word) outcome {
 // inFrame walks code that return can leave. A sourced file without arguments
 // shares its caller's.
 func (sh *shell) inFrame(called callee, args []word, body func() outcome) outcome {
-	frame := &frame{outer: sh.frame, callee: called, forks: sh.forks, returned: nowhere().mayFail()}
+	frame := &frame{outer: sh.frame, callee: called, forks: sh.forks, returned: unreachable().mayFail()}
 	sh.frame = frame
 	if called.function != nil || len(args) > 0 {
 		frame.shadow(sh, positional)
@@ -120,7 +120,7 @@ func (sh *shell) inFrame(called callee, args []word, body func() outcome) outcom
 	return result
 }
 
-// shadow keeps a variable's binding for when the frame ends, unless it has already.
+// shadow saves a variable's binding, once, to be restored when the frame ends.
 func (f *frame) shadow(sh *shell, name string) bool {
 	slot := sh.slot(variable(name))
 	sh.spend(len(f.locals))
@@ -156,7 +156,7 @@ func (sh *shell) leaveFrame(args []word) outcome {
 // in the same session, a command word that is not known, or the shell itself.
 // Those that a script merely leaves unused are not walked.
 func (sh *shell) callUncalled() {
-	sh.springTraps()
+	sh.walkExitTraps()
 	for i := len(sh.declared) - 1; i >= 0 && sh.spend(1); i-- { // callers tend to come last
 		f := sh.declared[i]
 		hook := slices.Contains([]string{"command_not_found_handle", "command_not_found_handler", "chpwd", "zshexit"}, f.name) ||
@@ -164,6 +164,6 @@ func (sh *shell) callUncalled() {
 		if f.called || !f.source.outermost && !f.source.callsUnknown && !hook || sh.lookup(key{functions, f.name}) == nil {
 			continue
 		}
-		sh.process(func() { sh.settle(sh.callFunction(f, anyWords())) })
+		sh.process(func() { sh.continueFrom(sh.callFunction(f, anyWords())) })
 	}
 }

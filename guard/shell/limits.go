@@ -8,14 +8,14 @@ import (
 
 // Past one of these limits the walk ends with [Unreadable].
 const (
-	maxCode    = 2 << 20   // bytes in one piece of code
-	maxBulk    = 160 << 20 // bytes that the trees of all code may take
-	maxRepairs = 32        // times that it is parsed again after a repair
-	maxFrames  = 10_000    // Go stack frames while parsing
-	maxDepth   = 200       // nested statements, expansions and calls
-	maxSteps   = 100_000   // statements walked
-	maxWork    = 64 << 20  // bytes built or searched
-	maxBraces  = 256       // opening braces in one word
+	maxCode     = 2 << 20   // bytes in one piece of code
+	maxTreeSize = 160 << 20 // bytes that the trees of all code may take
+	maxRepairs  = 32        // times that it is parsed again after a repair
+	maxFrames   = 10_000    // Go stack frames while parsing
+	maxDepth    = 200       // nested statements, expansions and calls
+	maxSteps    = 100_000   // statements walked
+	maxWork     = 64 << 20  // bytes built or searched
+	maxBraces   = 256       // opening braces in one word
 )
 
 // Past one of these the walk goes on, knowing less.
@@ -36,9 +36,9 @@ const itemCost = 128
 
 // budget is shared by a shell and all its children.
 type budget struct {
-	steps, work, bulk, depth int
-	rerunning, rerunSteps    int // steps taken again with other values
-	stopped                  bool
+	steps, work, treeSize, depth int
+	rerunning, rerunSteps        int // steps taken again with other values
+	stopped                      bool
 }
 
 // refuse ends the walk because the code lies past a limit.

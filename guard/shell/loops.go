@@ -17,7 +17,7 @@ type loop struct {
 
 // inLoop walks a loop, and goes on from its end or any break.
 func (sh *shell) inLoop(walk func()) {
-	l := &loop{sh.loop, nowhere(), nowhere()}
+	l := &loop{sh.loop, unreachable(), unreachable()}
 	sh.loop = l
 	walk()
 	sh.state, sh.loop = sh.join(sh.state, l.broke), l.outer
@@ -25,12 +25,12 @@ func (sh *shell) inLoop(walk func()) {
 
 // pass walks a loop's body once.
 func (sh *shell) pass(body []*syntax.Stmt) {
-	sh.settle(sh.list(body))
-	sh.state, sh.loop.continued = sh.join(sh.state, sh.loop.continued), nowhere()
+	sh.continueFrom(sh.list(body))
+	sh.state, sh.loop.continued = sh.join(sh.state, sh.loop.continued), unreachable()
 }
 
 // repeat calls pass until another would see nothing new, and ends in a state that
-// holds after any number of passes. What still changes after two is blurred.
+// holds after any number of passes. What still changes after two is summarized.
 func (sh *shell) repeat(pass func()) {
 	head := sh.state
 	for passes := 1; sh.step(); passes++ {
@@ -51,8 +51,8 @@ func (sh *shell) repeat(pass func()) {
 
 func widenDirs(old, seen []string) []string {
 	for _, dir := range seen {
-		if !slices.ContainsFunc(old, func(known string) bool { return blurTexts([]string{known, dir}) == known }) {
-			return []string{blurTexts(slices.Concat(old, seen))}
+		if !slices.ContainsFunc(old, func(known string) bool { return summarizeTexts([]string{known, dir}) == known }) {
+			return []string{summarizeTexts(slices.Concat(old, seen))}
 		}
 	}
 	return old
@@ -61,7 +61,7 @@ func widenDirs(old, seen []string) []string {
 func (sh *shell) whileClause(clause *syntax.WhileClause) {
 	printed := sh.printed
 	sh.inLoop(func() {
-		done := nowhere()
+		done := unreachable()
 		sh.repeat(func() {
 			test := sh.condition(clause.Cond...)
 			if clause.Until {
@@ -109,7 +109,7 @@ func (sh *shell) forWords(clause *syntax.ForClause, header *syntax.WordIter) {
 	words := slices.Concat(lists...)
 	sh.unrolled *= max(len(words), 1)
 	passWith := func(options ...word) {
-		sh.eachWay(func() { sh.set(header.Name.Value, scalar(pick(sh, options, blurWords).Value)) })
+		sh.eachWay(func() { sh.set(header.Name.Value, scalar(pick(sh, options, summarizeWords).Value)) })
 		sh.pass(clause.Do)
 	}
 	repeatWith := func(options ...word) {
@@ -120,7 +120,7 @@ func (sh *shell) forWords(clause *syntax.ForClause, header *syntax.WordIter) {
 	switch {
 	case len(words) == 0:
 		before := sh.state
-		sh.state = before.ended()
+		sh.state = before.printedLine()
 		passWith(word{Value: value.Of(value.Name)})
 		sh.state = before
 	case clause.Select || unrolled > 1 && sh.unrolled > maxUnrolled:
@@ -129,7 +129,7 @@ func (sh *shell) forWords(clause *syntax.ForClause, header *syntax.WordIter) {
 		}
 		repeatWith(words...)
 	default:
-		sh.settle(sh.fork(len(lists), func(i int) outcome {
+		sh.continueFrom(sh.fork(len(lists), func(i int) outcome {
 			for _, w := range lists[i] {
 				if !sh.step() {
 					break

@@ -47,7 +47,7 @@ func (sh *shell) whole(last *chunk) value.Value {
 	return last.With(strings.Join(texts, ""))
 }
 
-func blurChunks(chunks []*chunk) *chunk {
+func summarizeChunks(chunks []*chunk) *chunk {
 	var values []value.Value
 	for _, c := range chunks {
 		if c != nil {
@@ -69,7 +69,7 @@ func (sh *shell) joinCaptures(a, b []capture) []capture {
 	joined := slices.Clone(a)
 	for _, c := range b {
 		if i := captureOf(a, c.stream); i >= 0 {
-			joined[i].options = union(a[i].options, c.options, maxValues, equal, blurChunks)
+			joined[i].options = union(a[i].options, c.options, maxValues, equal, summarizeChunks)
 		} else {
 			joined = append(joined, c)
 		}
@@ -90,7 +90,7 @@ func (sh *shell) endCapture(in *state, s *stream) []value.Value {
 	}
 	var outputs []value.Value
 	for _, last := range in.printed[i].options {
-		outputs = union(outputs, []value.Value{sh.whole(last)}, maxValues, sameValue, blurValues)
+		outputs = union(outputs, []value.Value{sh.whole(last)}, maxValues, sameValue, summarizeValues)
 	}
 	in.printed = slices.Concat(in.printed[:i], in.printed[i+1:])
 	return outputs
@@ -145,8 +145,8 @@ func (sh *shell) extendCapture(i int, extend func(*chunk) *chunk) {
 	sh.printed[i].options = options
 }
 
-// repeatOutput marks what a loop has printed since before as going on for longer.
-// A pattern stands for all its files already.
+// repeatOutput appends unknown text to what a loop has printed, for its further passes.
+// A pattern needs none, since it already stands for all its files.
 func (sh *shell) repeatOutput(before []capture) {
 	for _, old := range before {
 		if i := captureOf(sh.printed, old.stream); i >= 0 && !identical(old.options, sh.printed[i].options) {

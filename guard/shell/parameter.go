@@ -216,7 +216,7 @@ func (sh *shell) fallback(s selection, e *syntax.Expansion, q quoting) []piece {
 		}
 		return sh.piecesOf(s, q)
 	}
-	if unsure && sh.choices.blurred {
+	if unsure && sh.choices.summarized {
 		if operator == "+" {
 			s.items = nil // the result never holds the variable's own value
 		}
@@ -310,5 +310,5 @@ func (sh *shell) slice(s selection, bounds *syntax.Slice) []word {
 	if len(s.items) == 0 {
 		return nil
 	}
-	return []word{blurWords(s.items)}
+	return []word{summarizeWords(s.items)}
 }

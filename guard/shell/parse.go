@@ -102,8 +102,8 @@ func (b *budget) parse(text string, dialect Dialect) parsed {
 	return first
 }
 
-// bulk estimates the memory that the tree of text takes.
-func bulk(text string) int {
+// treeSize estimates the memory that the tree of text takes.
+func treeSize(text string) int {
 	total := 8 * len(text)
 	for _, c := range []byte(text) {
 		switch c {
@@ -122,7 +122,7 @@ func (b *budget) parseRepairing(lang syntax.LangVariant, text string, forZsh boo
 	var tree parsed
 	var edits []edit
 	for range maxRepairs {
-		if b.bulk += bulk(text); b.bulk > maxBulk {
+		if b.treeSize += treeSize(text); b.treeSize > maxTreeSize {
 			break
 		}
 		tree = parseAs(lang, text)

@@ -109,7 +109,7 @@ func (sh *shell) trimmer(op syntax.ParExpOperator, glob string) func(value.Value
 		matcher = sh.matcher("", glob, "$", 0)
 	}
 	return func(v value.Value) value.Value {
-		// A name has no slash, so it cannot change where a path is cut.
+		// A hole that stands for a name has no slash, so it cannot change where a path is cut.
 		atSlash := strings.Trim(glob, "*") == "/" && !strings.Contains(v.Text, value.Unknown)
 		if matcher == nil || !v.Known() && !atSlash || !sh.spend(len(v.Text)*(8+len(glob))) {
 			return unknownFrom(v)

@@ -31,13 +31,13 @@ func (sh *shell) echo(args []word) value.Value {
 	line := sh.concat(valuesOf(args), " ")
 	// The echo of zsh and dash decodes escapes unasked, and Bash's does not.
 	if !told && strings.Contains(line.Text, `\`) && len(sh.streams(stdout)) > 0 {
-		escapes = sh.dialect == Zsh || !sh.choices.blurred && pick(sh, []bool{false, true}, nil)
+		escapes = sh.dialect == Zsh || !sh.choices.summarized && pick(sh, []bool{false, true}, nil)
 	}
-	return ended(line, end, escapes, echoArgument)
+	return printedLine(line, end, escapes, echoArgument)
 }
 
-// ended is a line as it is printed: with its escapes decoded, if asked, and its end.
-func ended(line value.Value, end string, escapes bool, style escapeStyle) value.Value {
+// printedLine adds the line ending to a text, and decodes its escapes if asked to.
+func printedLine(line value.Value, end string, escapes bool, style escapeStyle) value.Value {
 	if escapes {
 		var cut bool
 		if line.Text, cut = decodeEscapes(line.Text, style); cut {
@@ -65,7 +65,7 @@ func (sh *shell) zshPrint(args []word) {
 	if has("n") || has("v") && !has("l") {
 		end = ""
 	}
-	output := ended(sh.concat(valuesOf(args), separator), end, !has("rR"), printArgument)
+	output := printedLine(sh.concat(valuesOf(args), separator), end, !has("rR"), printArgument)
 	switch {
 	case has("f"):
 		output = sh.format(value.Of(options['f']), args)
@@ -103,7 +103,7 @@ func (sh *shell) printf(args []word) {
 func (sh *shell) format(format value.Value, args []word) value.Value {
 	var parts []value.Value
 	uncounted := func(arg word) bool { return arg.many && !arg.Glob }
-	lost := false // count of the arguments
+	lost := false // whether it is no longer known which argument comes next
 	next := func() (arg value.Value) {
 		if len(args) > 0 {
 			lost = lost || uncounted(args[0])

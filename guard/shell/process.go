@@ -6,10 +6,10 @@ import (
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
-// life is what a shell process gathers on the way to its end.
-type life struct {
-	traps     []trap
-	springing bool
+// exits holds a shell process's traps and the states in which it may exit.
+type exits struct {
+	traps  []trap
+	inTrap bool
 
 	// The states in which it may end, before and after it set its first trap.
 	untrapped, trapped state
@@ -19,7 +19,7 @@ type life struct {
 // process walks a subshell. Only what it prints outlasts it.
 func (sh *shell) process(body func()) {
 	before, scope := sh.state, sh.scope
-	sh.life, sh.loop = &life{untrapped: nowhere(), trapped: nowhere()}, nil
+	sh.exits, sh.loop = &exits{untrapped: unreachable(), trapped: unreachable()}, nil
 	if sh.frame != nil {
 		sh.frame = sh.frame.inSubshell()
 	}
@@ -27,24 +27,24 @@ func (sh *shell) process(body func()) {
 	if sh.frame != nil {
 		sh.exitFrom(sh.join(sh.frame.returned.ok, sh.frame.returned.failed))
 	}
-	sh.springTraps()
+	sh.walkExitTraps()
 	sh.exitFrom(sh.state)
-	before.printed = sh.life.untrapped.printed
+	before.printed = sh.exits.untrapped.printed
 	sh.state, sh.scope = before, scope
 }
 
 // exitFrom records that the process may end in s.
 func (sh *shell) exitFrom(s state) {
-	switch life := sh.life; {
-	case len(life.traps) == 0: // only the output matters
-		life.untrapped = sh.join(life.untrapped, state{printed: s.printed, dead: s.dead})
-	case s.dead <= life.trapped.dead:
-		life.trapped, life.merged = sh.joinSince(life.trapped, s, life.merged), s.names
+	switch exits := sh.exits; {
+	case len(exits.traps) == 0: // only the output matters
+		exits.untrapped = sh.join(exits.untrapped, state{printed: s.printed, dead: s.dead})
+	case s.dead <= exits.trapped.dead:
+		exits.trapped, exits.merged = sh.joinSince(exits.trapped, s, exits.merged), s.names
 	}
 }
 
-// alongside walks a process that runs at the same time as its parent.
-func (sh *shell) alongside(body func()) {
+// concurrently walks a process that runs at the same time as its parent.
+func (sh *shell) concurrently(body func()) {
 	sh.forks++
 	sh.process(body)
 	sh.forks--
@@ -78,11 +78,11 @@ func (sh *shell) pipeline(last *syntax.BinaryCmd) outcome {
 			if connect(stmt); link.Op == syntax.PipeAll {
 				sh.duplicate(stderr, stdout)
 			}
-			sh.settle(sh.statement(stmt))
+			sh.continueFrom(sh.statement(stmt))
 		})}
 		sh.forks--
 	}
-	run := sh.alongside
+	run := sh.concurrently
 	if _, reads := last.Y.Cmd.(*syntax.WhileClause); reads {
 		run = sh.process // recursion in "ls | while read" walks a tree and is no bomb
 	}
@@ -90,7 +90,7 @@ func (sh *shell) pipeline(last *syntax.BinaryCmd) outcome {
 	staysInShell := sh.mayBeZsh() || sh.options&lastPipe != 0
 	run(func() {
 		connect(last.Y)
-		sh.settle(sh.statement(last.Y))
+		sh.continueFrom(sh.statement(last.Y))
 		if end = sh.state; staysInShell && sh.frame != nil {
 			end = sh.join(end, sh.join(sh.frame.returned.ok, sh.frame.returned.failed))
 		}
@@ -114,8 +114,8 @@ func (sh *shell) coprocess(clause *syntax.CoprocClause) {
 		whole.Cmd = &syntax.CallExpr{Args: append([]*syntax.Word{clause.Name}, call.Args...)}
 		stmt = &whole
 	}
-	sh.alongside(func() {
+	sh.concurrently(func() {
 		sh.attach(stdin, &stream{content: []value.Value{value.From()}})
-		sh.settle(sh.statement(stmt))
+		sh.continueFrom(sh.statement(stmt))
 	})
 }

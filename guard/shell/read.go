@@ -74,7 +74,7 @@ func (sh *shell) readLine(args []word) outcome {
 		sh.assignFields(value.Value{}, names, options['a'])
 		return sh.fails()
 	}
-	sh.assignFields(pick(sh, lines, blurWords).Value, names, options['a'])
+	sh.assignFields(pick(sh, lines, summarizeWords).Value, names, options['a'])
 	result := sh.mayFail()
 	if mayEnd && content.Known() && !content.Glob {
 		sh.assignFields(value.Value{}, names, options['a'])
@@ -118,7 +118,7 @@ func (sh *shell) mapfile(args []word) {
 	fd, delimiter := readInput(options)
 	content := sh.inputOrUnknown(fd)
 	if callback := options['C']; callback != "" {
-		sh.settle(sh.walkCode(content.With(callback+" "+value.Name+" "+value.Unknown), sh.source.file))
+		sh.continueFrom(sh.walkCode(content.With(callback+" "+value.Name+" "+value.Unknown), sh.source.file))
 	}
 	if options['n']+options['O']+options['s'] != "" {
 		content = unknownFrom(content)

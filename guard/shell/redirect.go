@@ -161,10 +161,10 @@ func (sh *shell) closeStreams(undo redirections, result outcome) outcome {
 		if s.path == nil && s.consume == nil {
 			continue
 		}
-		sh.settle(result)
+		sh.continueFrom(result)
 		contents := sh.endCapture(&sh.state, s)
 		for _, target := range sh.jumpTargets() {
-			contents = union(contents, sh.endCapture(target, s), maxValues, sameValue, blurValues)
+			contents = union(contents, sh.endCapture(target, s), maxValues, sameValue, summarizeValues)
 		}
 		for _, content := range contents {
 			sh.deliver(s, s.at, content, s.appends)
@@ -187,7 +187,7 @@ func (sh *shell) closeStreams(undo redirections, result outcome) outcome {
 
 // jumpTargets lists the states that left the present statement by exit, return, break or continue.
 func (sh *shell) jumpTargets() []*state {
-	targets := []*state{&sh.life.untrapped, &sh.life.trapped}
+	targets := []*state{&sh.exits.untrapped, &sh.exits.trapped}
 	if sh.frame != nil {
 		targets = append(targets, &sh.frame.returned.ok, &sh.frame.returned.failed)
 	}

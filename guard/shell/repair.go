@@ -53,7 +53,7 @@ func repairs(tree parsed) []edit {
 	if quoted, ok := strings.CutPrefix(failure.Text, "unclosed here-document "); ok {
 		return closeHereDocument(tree.text, at, quoted[1:len(quoted)-1])
 	}
-	return partParentheses(tree.text, at)
+	return separateParentheses(tree.text, at)
 }
 
 // endComments blanks a backslash at the end of a comment. The parser would take
@@ -101,9 +101,9 @@ func closeHereDocument(text string, start int, delimiter string) []edit {
 	return []edit{{len(strings.TrimSuffix(text, "\n")), len(text), "\n" + delimiter + "\n"}}
 }
 
-// partParentheses turns the "((" around an error into "( (" if no "))" closes it:
+// separateParentheses turns the "((" around an error into "( (" if no "))" closes it:
 // Bash then takes it for two subshells.
-func partParentheses(text string, at int) []edit {
+func separateParentheses(text string, at int) []edit {
 	open := strings.LastIndex(text[:min(at+len("$(("), len(text))], "((")
 	if open < 0 {
 		return nil

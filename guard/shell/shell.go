@@ -10,8 +10,9 @@
 // for each variable and for the folder, and is joined where paths meet. A command
 // is walked once for each combination of the values it reads (choice.go), so the
 // code that expands words sees one value at a time. Likewise, when the [Dialect]
-// is not known, a command on which Bash and zsh differ is walked once as each. Too many values are blurred
-// into one with holes, and too much work ends the walk (limits.go).
+// is not known, a command on which Bash and zsh differ is walked once as each.
+// Too many values are summarized as one with holes, which are stretches of unknown
+// text. Too much work ends the walk (limits.go).
 package shell
 
 import (
@@ -143,7 +144,7 @@ type Start struct {
 func Walk(ctx context.Context, code string, start Start, machine Machine) error {
 	sh := newShell(ctx, start, machine)
 	sh.process(func() {
-		sh.settle(sh.walkSource(&source{text: code, outermost: true}))
+		sh.continueFrom(sh.walkSource(&source{text: code, outermost: true}))
 		if env := sh.environment(); env != nil && start.Exports != nil {
 			start.Exports(Command{Site: Site{Text: code, End: len(code)}, Env: env, shell: sh})
 		}

@@ -17,17 +17,17 @@ type state struct {
 	printed     []capture
 	lastWord    *value.Value // $_, or nil if it is not known
 
-	// dead counts the reasons why no path leads here. Dead code is walked all
-	// the same, but leaves no trace where it meets code that is less dead.
+	// dead counts the reasons why this point is unreachable. Unreachable code is
+	// still walked, but a join keeps only the state with the lower count.
 	dead int
 
 	errexit, allexport bool
 }
 
-// nowhere is the state that no path has reached yet.
-func nowhere() state { return state{dead: math.MaxInt32} }
+// unreachable is the state that no path has reached yet.
+func unreachable() state { return state{dead: math.MaxInt32} }
 
-func (s state) ended() state {
+func (s state) printedLine() state {
 	s.dead++
 	return s
 }
@@ -40,9 +40,9 @@ func (o outcome) negated() outcome { return outcome{o.failed, o.ok} }
 // branch splits o into the state in which the right side of && or || runs, and the rest.
 func (o outcome) branch(and bool) (next state, skipped outcome) {
 	if and {
-		return o.ok, outcome{nowhere(), o.failed}
+		return o.ok, outcome{unreachable(), o.failed}
 	}
-	return o.failed, outcome{o.ok, nowhere()}
+	return o.failed, outcome{o.ok, unreachable()}
 }
 
 // update applies change to both states.
@@ -51,13 +51,13 @@ func (o *outcome) update(change func(*state)) {
 	change(&o.failed)
 }
 
-func (s state) succeeds() outcome { return outcome{s, s.ended()} }
-func (s state) fails() outcome    { return outcome{s.ended(), s} }
+func (s state) succeeds() outcome { return outcome{s, s.printedLine()} }
+func (s state) fails() outcome    { return outcome{s.printedLine(), s} }
 func (s state) mayFail() outcome  { return outcome{s, s} }
-func (s state) jumps() outcome    { return s.ended().mayFail() }
+func (s state) jumps() outcome    { return s.printedLine().mayFail() }
 
-// settle goes on from o whatever the exit status was.
-func (sh *shell) settle(o outcome) { sh.state = sh.join(o.ok, o.failed) }
+// continueFrom continues from o, whatever the exit status was.
+func (sh *shell) continueFrom(o outcome) { sh.state = sh.join(o.ok, o.failed) }
 
 func (sh *shell) joinOutcomes(a, b outcome) outcome {
 	return outcome{sh.join(a.ok, b.ok), sh.join(a.failed, b.failed)}
@@ -75,7 +75,7 @@ func (sh *shell) joinSince(a, b state, merged *table) state {
 		return b
 	}
 	a.names = a.names.merge(b.names, merged, sh.joinBindings)
-	a.dirs = union(a.dirs, b.dirs, maxDirs, equal, blurTexts)
+	a.dirs = union(a.dirs, b.dirs, maxDirs, equal, summarizeTexts)
 	a.descriptors = sh.joinDescriptors(a.descriptors, b.descriptors)
 	a.printed = sh.joinCaptures(a.printed, b.printed)
 	if a.lastWord != b.lastWord {
@@ -92,8 +92,8 @@ func identical[T any](a, b []T) bool {
 	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0])
 }
 
-// union adds b's members to a. Those past the limit are blurred into the last.
-func union[T any](a, b []T, limit int, same func(T, T) bool, blur func([]T) T) []T {
+// union adds b's members to a. Those past the limit are summarized into the last.
+func union[T any](a, b []T, limit int, same func(T, T) bool, summarize func([]T) T) []T {
 	if identical(a, b) {
 		return a
 	}
@@ -104,13 +104,13 @@ func union[T any](a, b []T, limit int, same func(T, T) bool, blur func([]T) T) [
 		}
 	}
 	if len(all) > limit {
-		all = append(all[:limit-1:limit-1], blur(all[limit-1:]))
+		all = append(all[:limit-1:limit-1], summarize(all[limit-1:]))
 	}
 	return all
 }
 
-// blurTexts is one text with holes that stands for each of texts.
-func blurTexts(texts []string) string {
+// summarizeTexts is one text with holes that stands for each of texts.
+func summarizeTexts(texts []string) string {
 	prefix := texts[0]
 	same, numbers := true, true
 	for _, text := range texts {
@@ -132,8 +132,8 @@ func blurTexts(texts []string) string {
 	return prefix + value.Unknown
 }
 
-// blurValues is one value that stands for each of values.
-func blurValues(values []value.Value) value.Value {
+// summarizeValues is one value that stands for each of values.
+func summarizeValues(values []value.Value) value.Value {
 	if len(values) == 0 {
 		return value.Value{}
 	}
@@ -142,7 +142,7 @@ func blurValues(values []value.Value) value.Value {
 	for i, v := range values {
 		texts[i], glob = v.Text, glob || v.Glob
 	}
-	text := blurTexts(texts)
+	text := summarizeTexts(texts)
 	return value.Value{Text: text, Glob: glob && hasPattern(text), Sources: value.Sources(values...)}
 }
 

@@ -13,7 +13,7 @@ import (
 // processSubstitution returns the path that <(…) or >(…) becomes.
 func (sh *shell) processSubstitution(p *syntax.ProcSubst) value.Value {
 	s := &stream{fd: sh.freeDescriptor(firstSubstitutionFD)}
-	walk := func() { sh.settle(sh.list(p.Stmts)) }
+	walk := func() { sh.continueFrom(sh.list(p.Stmts)) }
 	if p.Op == syntax.CmdOut {
 		descriptors, source := sh.descriptors, sh.source
 		s.consume = func(content value.Value) {
@@ -57,7 +57,7 @@ func (sh *shell) substitute(stmts []*syntax.Stmt) value.Value {
 	return pick(sh, sh.capture(func() {
 		sh.errexit = false
 		if len(stmts) == 1 && stmts[0].Cmd == nil { // $(< file)
-			sh.settle(sh.each(func() outcome {
+			sh.continueFrom(sh.each(func() outcome {
 				before := sh.beforeRedirections()
 				sh.locate(stmts[0])
 				sh.redirect(stmts[0], &before)
@@ -66,13 +66,13 @@ func (sh *shell) substitute(stmts []*syntax.Stmt) value.Value {
 			}))
 			return
 		}
-		sh.settle(sh.list(stmts))
-	}), blurValues)
+		sh.continueFrom(sh.list(stmts))
+	}), summarizeValues)
 }
 
 func (sh *shell) commandSubstitution(c *syntax.CmdSubst) value.Value {
 	if c.TempFile || c.ReplyVar { // ${ …;} runs in the shell itself
-		sh.settle(sh.list(c.Stmts))
+		sh.continueFrom(sh.list(c.Stmts))
 		return value.From()
 	}
 	return sh.substitute(c.Stmts)

@@ -11,7 +11,7 @@ type trap struct {
 	code value.Value
 	at   Site
 
-	// It also springs between commands: after each that fails, or after all.
+	// An ERR trap also runs after each command that fails, and a DEBUG trap after every command.
 	onFailure, always bool
 }
 
@@ -25,57 +25,57 @@ func (sh *shell) trap(args []word) outcome {
 			t.onFailure = t.onFailure || strings.EqualFold(signal.Text, "ERR") || signal.Text == "ZERR"
 			t.always = t.always || strings.EqualFold(signal.Text, "DEBUG") || !signal.Known()
 		}
-		sh.life.traps = append(sh.life.traps, t)
+		sh.exits.traps = append(sh.exits.traps, t)
 	}
 	return sh.succeeds()
 }
 
-func (sh *shell) spring(t trap) {
-	at, springing := sh.at, sh.life.springing
-	sh.at, sh.life.springing = t.at, true
-	sh.eachWay(func() { sh.settle(sh.walkCode(t.code, t.at.Script)) })
-	sh.at, sh.life.springing = at, springing
+func (sh *shell) walkTrap(t trap) {
+	at, inTrap := sh.at, sh.exits.inTrap
+	sh.at, sh.exits.inTrap = t.at, true
+	sh.eachWay(func() { sh.continueFrom(sh.walkCode(t.code, t.at.Script)) })
+	sh.at, sh.exits.inTrap = at, inTrap
 }
 
-// springTraps goes on from all the states in which the process may end, and walks its traps.
-func (sh *shell) springTraps() {
-	life := sh.life
-	if len(life.traps) == 0 {
+// walkExitTraps walks the traps, starting from the join of all states in which the process may exit.
+func (sh *shell) walkExitTraps() {
+	exits := sh.exits
+	if len(exits.traps) == 0 {
 		return
 	}
 	sh.exitFrom(sh.state)
-	for i := 0; i < len(life.traps) && sh.step(); i++ {
-		sh.state = life.trapped
-		sh.spring(life.traps[i])
+	for i := 0; i < len(exits.traps) && sh.step(); i++ {
+		sh.state = exits.trapped
+		sh.walkTrap(exits.traps[i])
 		sh.exitFrom(sh.state)
 	}
 	if !sh.stopped {
-		sh.state = life.trapped
+		sh.state = exits.trapped
 	}
-	life.traps = nil
+	exits.traps = nil
 }
 
-// springOnReturn walks the traps from an index on, which a function has set: zsh runs EXIT when it returns.
-func (sh *shell) springOnReturn(from int, result *outcome) {
-	if !sh.mayBeZsh() || sh.life.springing || from >= len(sh.life.traps) {
+// walkReturnTraps walks the traps from an index on, which a function has set: zsh runs EXIT when it returns.
+func (sh *shell) walkReturnTraps(from int, result *outcome) {
+	if !sh.mayBeZsh() || sh.exits.inTrap || from >= len(sh.exits.traps) {
 		return
 	}
-	sh.settle(*result)
-	for _, t := range sh.life.traps[from:] {
-		sh.spring(t)
+	sh.continueFrom(*result)
+	for _, t := range sh.exits.traps[from:] {
+		sh.walkTrap(t)
 	}
 	*result = sh.joinOutcomes(*result, sh.mayFail())
 }
 
-// springBetween walks the traps that follow a command with the given outcome.
-func (sh *shell) springBetween(result *outcome) {
+// walkCommandTraps walks the traps that follow a command with the given outcome.
+func (sh *shell) walkCommandTraps(result *outcome) {
 	mayFollow := func(t trap, s *state) {
 		sh.state = *s
-		sh.spring(t)
+		sh.walkTrap(t)
 		*s = sh.join(*s, sh.state)
 	}
-	for _, t := range sh.life.traps {
-		if sh.life.springing || !sh.spend(1) {
+	for _, t := range sh.exits.traps {
+		if sh.exits.inTrap || !sh.spend(1) {
 			return
 		}
 		if t.always {

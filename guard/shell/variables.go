@@ -96,9 +96,9 @@ func (sh *shell) own(name string) contents {
 				options[i] = sh.inherit(name)
 			}
 		}
-		return blurContents(options)
+		return summarizeContents(options)
 	})
-	if len(b.options) > 1 && !sh.choices.blurred {
+	if len(b.options) > 1 && !sh.choices.summarized {
 		sh.define(variable(name), c, b.attributes) // so that a second use agrees with this one
 	}
 	if c.inherited {
@@ -171,7 +171,7 @@ func (sh *shell) set(name string, c contents) {
 	switch {
 	case b.has(integer) && len(c.items) == 1:
 		b.options[0] = scalar(sh.evaluate(c.first()).value())
-	case b.has(recased):
+	case b.has(convertsCase):
 		b.options[0] = contents{items: []word{{unknownFrom(valuesOf(c.items)...), len(c.items) > 1}}, array: c.array}
 	}
 	if sh.allexport && name != positional && name != dirStack {
@@ -238,7 +238,7 @@ func (sh *shell) environment() map[string]value.Value {
 		if n := combinations * len(b.options); n <= maxEnvs {
 			combinations, c = n, sh.get(k.name)
 		} else {
-			c = blurContents(b.options)
+			c = summarizeContents(b.options)
 		}
 		if env == nil {
 			env = map[string]value.Value{}

@@ -32,8 +32,8 @@ type scope struct {
 	stage      stage
 	source     *source
 	at         Site // without Dir
-	life       *life
-	launch     *launch
+	exits      *exits
+	childShell *childShell
 	frame      *frame
 	loop       *loop
 	tested     bool // a failure here does not trigger set -e
@@ -59,7 +59,7 @@ func (sh *shell) site() Site {
 func (sh *shell) notice(what Event, about value.Value) {
 	if !sh.stopped {
 		at := sh.at
-		at.Dir = blurTexts(sh.dirs)
+		at.Dir = summarizeTexts(sh.dirs)
 		sh.machine.Notice(at, what, about)
 	}
 }
@@ -84,7 +84,7 @@ func (sh *shell) locate(stmt *syntax.Stmt) {
 func (sh *shell) list(stmts []*syntax.Stmt) outcome {
 	result := sh.succeeds()
 	for _, stmt := range stmts {
-		sh.settle(result)
+		sh.continueFrom(result)
 		result = sh.statement(stmt)
 	}
 	return result
@@ -107,18 +107,18 @@ func (sh *shell) statement(stmt *syntax.Stmt) outcome {
 	sh.tested = tested || stmt.Negated
 	var result outcome
 	if stmt.Background || stmt.Coprocess || stmt.Disown {
-		sh.alongside(func() { sh.settle(sh.redirected(stmt)) })
+		sh.concurrently(func() { sh.continueFrom(sh.redirected(stmt)) })
 		result = sh.succeeds()
 	} else if result = sh.redirected(stmt); stmt.Negated {
 		result = result.negated()
 	}
 	if hasOwnStatus(stmt.Cmd) {
-		sh.springBetween(&result)
+		sh.walkCommandTraps(&result)
 		if result.failed.errexit && !sh.tested {
 			sh.exitFrom(result.failed)
 			// Some hosts run the typed command on the left of &&, where Bash ignores set -e.
 			if !sh.source.outermost {
-				result.failed = result.failed.ended()
+				result.failed = result.failed.printedLine()
 			}
 		}
 	}
@@ -206,7 +206,7 @@ func (sh *shell) compound(cmd syntax.Command) outcome {
 	case *syntax.Block:
 		return sh.list(cmd.Stmts)
 	case *syntax.Subshell:
-		sh.process(func() { sh.settle(sh.list(cmd.Stmts)) })
+		sh.process(func() { sh.continueFrom(sh.list(cmd.Stmts)) })
 	case *syntax.BinaryCmd:
 		if isPipe(cmd.Op) {
 			return sh.pipeline(cmd)

@@ -26,13 +26,13 @@ func anyVariable(name string) bool { return name != "IFS" && name != "HOME" && n
 // afterUnknownCode follows code of which nothing is known. file is where it was read from, if anywhere.
 func (sh *shell) afterUnknownCode(code value.Value, file string) {
 	switch fromFile := len(code.Sources) == 1 && code.Sources[0].Kind == value.File; {
-	case fromFile && sh.machine.IsInstalled(Site{Dir: blurTexts(sh.dirs)}, value.Of(file)):
+	case fromFile && sh.machine.IsInstalled(Site{Dir: summarizeTexts(sh.dirs)}, value.Of(file)):
 		// A tool's set-up script, such as a virtual environment's, has variables of its own.
 		sh.widenVariables(func(name string) bool { return name == "PATH" })
 	case fromFile: // settings, such as .env
 		sh.widenVariables(anyVariable)
 	default:
 		sh.widenVariables(anyVariable)
-		sh.dirs = union(sh.dirs, []string{value.Unknown}, maxDirs, equal, blurTexts)
+		sh.dirs = union(sh.dirs, []string{value.Unknown}, maxDirs, equal, summarizeTexts)
 	}
 }

@@ -144,7 +144,7 @@ func (sh *shell) appendParts(pieces []piece, parts []syntax.WordPart, q quoting)
 // expandAgain walks the substitutions in text that the shell expands a second time.
 func (sh *shell) expandAgain(v value.Value) {
 	if strings.Contains(v.Text, "$(") || strings.Contains(v.Text, "`") {
-		sh.settle(sh.walkCode(v.With(": <<sayso_end\n"+v.Text+"\nsayso_end"), sh.source.file))
+		sh.continueFrom(sh.walkCode(v.With(": <<sayso_end\n"+v.Text+"\nsayso_end"), sh.source.file))
 	}
 }
 

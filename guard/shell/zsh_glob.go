@@ -53,8 +53,8 @@ func (sh *shell) qualified(patterns []word, qualifiers string) []word {
 	// The others run code for each file, or add words.
 	if len(rest) > 2 && rest[0] == 'e' {
 		code := strings.Trim(rest[2:len(rest)-1], `'"`)
-		sh.set("REPLY", scalar(blurWords(words).Value))
-		sh.settle(sh.walkCode(sh.literal(code), sh.source.file))
+		sh.set("REPLY", scalar(summarizeWords(words).Value))
+		sh.continueFrom(sh.walkCode(sh.literal(code), sh.source.file))
 	}
 	sh.notice(UnknownCode, value.From())
 	return append(words, anyWords()...)

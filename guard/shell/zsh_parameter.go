@@ -48,7 +48,7 @@ func (sh *shell) withPrefixes(pieces []piece, p *syntax.ParamExp) []piece {
 func (sh *shell) asPattern(v value.Value) value.Value {
 	if pattern, qualifiers, ok := cutQualifiers(&syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: v.Text}}}); ok {
 		if v.Text = pattern.Lit(); narrowing().FindString(qualifiers) != qualifiers {
-			return blurWords(sh.qualified([]word{{Value: v}}, qualifiers)).Value
+			return summarizeWords(sh.qualified([]word{{Value: v}}, qualifiers)).Value
 		}
 	}
 	return v.With(sh.joinPieces(sh.appendUnquoted(nil, v.Text, unquoted, true, true)).Text)
@@ -136,7 +136,7 @@ func (sh *shell) zshSubscript(s selection, isArray bool, index syntax.ArithmExpr
 		start, end := cut(len(s.items))
 		result.items = s.items[start:end]
 	case isRange:
-		result.items = []word{blurWords(s.items)}
+		result.items = []word{summarizeWords(s.items)}
 	case known && from.n > 0:
 		result.items = sh.item(s.contents, strconv.Itoa(from.n-1))
 	default:

@@ -146,7 +146,7 @@ func quotedLength(text string) int {
 
 func (j *justfile) run(name string, args []string, depth int) {
 	key := name + "\x00" + strings.Join(args, "\x00")
-	if j.ran[key] || !j.afford(len(key), depth) {
+	if j.ran[key] || !j.spend(len(key), depth) {
 		return
 	}
 	if j.ran[key] = true; j.recipes[name] == nil {
@@ -206,7 +206,7 @@ func (j *justfile) interpolate(line string, local map[string]string) string {
 	for {
 		before, rest, opens := strings.Cut(line, "{{")
 		out.WriteString(before)
-		if !opens || !j.afford(len(before), 0) {
+		if !opens || !j.spend(len(before), 0) {
 			return out.String()
 		}
 		if after, escaped := strings.CutPrefix(rest, "{{"); escaped {
@@ -224,7 +224,7 @@ func (j *justfile) interpolate(line string, local map[string]string) string {
 func (j *justfile) evaluate(expression string, local map[string]string, depth int) string {
 	var out strings.Builder
 	tokens := justTokens(expression)
-	for i := 0; i < len(tokens) && j.afford(len(tokens[i]), depth); i++ {
+	for i := 0; i < len(tokens) && j.spend(len(tokens[i]), depth); i++ {
 		token, text := tokens[i], ""
 		argument, isLocal := local[token]
 		switch {
@@ -250,7 +250,7 @@ func (j *justfile) evaluate(expression string, local map[string]string, depth in
 		default:
 			text = j.unknown()
 		}
-		j.afford(len(text), depth)
+		j.spend(len(text), depth)
 		out.WriteString(text)
 	}
 	return out.String()
@@ -259,7 +259,7 @@ func (j *justfile) evaluate(expression string, local map[string]string, depth in
 // runCommandsIn adds the backticks and calls of shell() anywhere in an expression.
 func (j *justfile) runCommandsIn(expression string, local map[string]string, depth int) {
 	tokens := justTokens(expression)
-	for i := 0; i < len(tokens) && j.afford(len(tokens[i]), depth); i++ {
+	for i := 0; i < len(tokens) && j.spend(len(tokens[i]), depth); i++ {
 		switch token := tokens[i]; token[0] {
 		case '`':
 			j.add(": " + j.output(strings.Trim(token, "`")))

@@ -12,7 +12,7 @@ import (
 // of make's command line. The content of an included file comes from include,
 // which returns nothing for one that cannot be read.
 func Make(content string, targets []string, vars map[string]string, include func(name string) string) []string {
-	// Where only a shell could settle a condition, the file is read once for each value that a variable can get.
+	// Where only a shell could decide a condition, the file is read once for each value that a variable can get.
 	var pieces []string
 	seen := map[string]bool{}
 	for reading, work := 0, 0; ; reading++ {
@@ -82,7 +82,7 @@ func (m *makefile) read(lines []string) {
 	m.nested++
 	defer func() { m.nested-- }()
 	var current *rule
-	for i := 0; i < len(lines) && m.afford(len(lines[i]), m.nested+len(m.branches)); i++ {
+	for i := 0; i < len(lines) && m.spend(len(lines[i]), m.nested+len(m.branches)); i++ {
 		skipping := slices.ContainsFunc(m.branches, func(b branch) bool { return b.skipping })
 		if recipe, indented := strings.CutPrefix(lines[i], cmp.Or(m.vars[".RECIPEPREFIX"], "\t")); indented && current != nil {
 			if !skipping {
@@ -101,7 +101,7 @@ func (m *makefile) read(lines []string) {
 			}
 			if !skipping {
 				name, text := strings.TrimRight(rest, " :?+="), strings.Join(lines[start:i], "\n")
-				if strings.HasSuffix(rest, "+=") && m.afford(len(m.vars[name]), 0) {
+				if strings.HasSuffix(rest, "+=") && m.spend(len(m.vars[name]), 0) {
 					text = m.vars[name] + " " + text
 				}
 				m.vars[name] = text
@@ -111,7 +111,7 @@ func (m *makefile) read(lines []string) {
 			m.vars[m.expand(rest, nil, 0)] = ""
 		case word == "include" || word == "-include" || word == "sinclude":
 			for name := range strings.FieldsSeq(m.expand(strings.ReplaceAll(rest, "$(CURDIR)", "."), nil, 0)) {
-				if !hasGap(name) && m.afford(1024, 0) {
+				if !hasGap(name) && m.spend(1024, 0) {
 					m.read(logicalLines(clean(m.include(name))))
 				}
 			}
@@ -182,7 +182,7 @@ func (m *makefile) test(word, condition string) branch {
 	if len(sides) != 2 {
 		return branch{}
 	}
-	a, b := m.settle(m.expand(sides[0], nil, 0)), m.settle(m.expand(sides[1], nil, 0))
+	a, b := m.conditionText(m.expand(sides[0], nil, 0)), m.conditionText(m.expand(sides[1], nil, 0))
 	if hasGap(a + b) {
 		return branch{unsure: true}
 	}
@@ -242,7 +242,7 @@ func (m *makefile) assign(line string, vars map[string]string) bool {
 			text = old
 		}
 	case "+":
-		if m.afford(len(old), 0) {
+		if m.spend(len(old), 0) {
 			text = old + " " + text
 		}
 	case "!":
@@ -256,7 +256,7 @@ func (m *makefile) assign(line string, vars map[string]string) bool {
 	return true
 }
 
-// keepsOld reports whether this reading passes over an assignment that may not take place.
+// keepsOld reports whether this pass over the file skips a conditional assignment.
 func (m *makefile) keepsOld(name string) bool {
 	if !slices.ContainsFunc(m.branches, func(b branch) bool { return b.unsure }) {
 		return false
@@ -269,7 +269,7 @@ func (m *makefile) keepsOld(name string) bool {
 
 // make adds the recipes that target needs, and reports whether it has a rule.
 func (m *makefile) make(target string, inherited map[string]string, depth int) bool {
-	if m.made[target] || !m.afford(len(inherited), depth) {
+	if m.made[target] || !m.spend(len(inherited), depth) {
 		return true
 	}
 	m.made[target] = true
@@ -304,7 +304,7 @@ func (m *makefile) make(target string, inherited map[string]string, depth int) b
 // matches anything applies to goals alone.
 func (m *makefile) rulesFor(target string, isGoal bool) (rules []*rule, stem string) {
 	rules = m.rules[target]
-	if slices.ContainsFunc(rules, func(r *rule) bool { return r.recipe != nil }) || !m.afford(len(m.patterns), 0) {
+	if slices.ContainsFunc(rules, func(r *rule) bool { return r.recipe != nil }) || !m.spend(len(m.patterns), 0) {
 		return rules, ""
 	}
 	for _, pattern := range m.patterns {

@@ -72,8 +72,8 @@ func (m *makefile) lookup(name string, local map[string]string) (string, bool) {
 	return "", false
 }
 
-// settle is text as a condition sees it, with variables that nobody set left empty.
-func (m *makefile) settle(text string) string {
+// conditionText returns text as a condition sees it: unset variables are empty.
+func (m *makefile) conditionText(text string) string {
 	parts := strings.Split(text, gapOpen)
 	for i, part := range parts[1:] {
 		digits, rest, _ := strings.Cut(part, gapClose)
@@ -95,7 +95,7 @@ func (m *makefile) shell(code string) string {
 
 func (m *makefile) expand(text string, local map[string]string, depth int) string {
 	var out strings.Builder
-	for m.afford(0, depth) {
+	for m.spend(0, depth) {
 		at := strings.IndexByte(text, '$')
 		if at < 0 {
 			out.WriteString(text)
@@ -109,10 +109,10 @@ func (m *makefile) expand(text string, local map[string]string, depth int) strin
 			expanded = m.reference(expanded, local, depth+1)
 		}
 		out.WriteString(text[:at] + expanded)
-		m.afford(end+len(expanded), depth)
+		m.spend(end+len(expanded), depth)
 		text = text[end:]
 	}
-	m.afford(len(text), depth)
+	m.spend(len(text), depth)
 	return out.String()
 }
 
@@ -146,7 +146,7 @@ func (m *makefile) function(name, text string, local map[string]string, depth in
 		return m.expand(args[i], local, depth)
 	}
 	scope := func() map[string]string {
-		m.afford(len(local), depth)
+		m.spend(len(local), depth)
 		inner := map[string]string{}
 		maps.Copy(inner, local)
 		return inner
@@ -162,7 +162,7 @@ func (m *makefile) function(name, text string, local map[string]string, depth in
 		return ""
 	case "if":
 		args = arguments(text, 3)
-		condition := m.settle(arg(0))
+		condition := m.conditionText(arg(0))
 		if hasGap(condition) && m.reading > 0 { // the first reading took the other side
 			return arg(2)
 		}
@@ -172,7 +172,7 @@ func (m *makefile) function(name, text string, local map[string]string, depth in
 		return arg(2)
 	case "or":
 		for i := range args {
-			if choice := arg(i); m.settle(choice) != "" {
+			if choice := arg(i); m.conditionText(choice) != "" {
 				return choice
 			}
 		}
@@ -205,7 +205,7 @@ func (m *makefile) textFunction(name, a, b, c string) string {
 		}
 		return append(words, "")[0]
 	case "subst":
-		if a != "" && m.afford(strings.Count(c, a)*len(b), 0) {
+		if a != "" && m.spend(strings.Count(c, a)*len(b), 0) {
 			return strings.ReplaceAll(c, a, b)
 		}
 	case "patsubst":
@@ -226,7 +226,7 @@ func (m *makefile) textFunction(name, a, b, c string) string {
 	case "basename":
 		return m.eachWord(a, 0, func(word string) string { return strings.TrimSuffix(word, path.Ext(word)) })
 	case "filter", "filter-out":
-		if patterns := strings.Fields(a); !hasGap(m.settle(a + b)) {
+		if patterns := strings.Fields(a); !hasGap(m.conditionText(a + b)) {
 			return m.eachWord(b, len(a), func(word string) string {
 				listed := slices.ContainsFunc(patterns, func(pattern string) bool { _, matches := match(pattern, word); return matches })
 				if listed == (name == "filter") {
@@ -243,7 +243,7 @@ func (m *makefile) textFunction(name, a, b, c string) string {
 func (m *makefile) eachWord(list string, cost int, change func(string) string) string {
 	var words []string
 	for word := range strings.FieldsSeq(list) {
-		if !m.afford(cost, 0) {
+		if !m.spend(cost, 0) {
 			break
 		}
 		if word = change(word); word != "" {

@@ -53,8 +53,8 @@ func (p *plan) output(code string) string { return p.gap("$( " + p.fill(code) + 
 
 func hasGap(text string) bool { return strings.Contains(text, gapOpen) }
 
-// afford charges for work, and reports whether the run is still within its limits.
-func (p *plan) afford(work, depth int) bool {
+// spend counts work, and reports whether the run is still within its limits.
+func (p *plan) spend(work, depth int) bool {
 	if p.work += work + 1; depth > maxDepth {
 		p.work = maxWork
 	}
@@ -84,7 +84,7 @@ func (p *plan) fill(code string) string {
 	for i := 0; i < len(code); i++ {
 		if rest, isGap := strings.CutPrefix(code[i:], gapOpen); isGap {
 			digits, _, _ := strings.Cut(rest, gapClose)
-			if n, err := strconv.ParseUint(digits, 10, 31); err == nil && int(n) < len(p.gaps) && p.afford(len(p.gaps[n]), 0) {
+			if n, err := strconv.ParseUint(digits, 10, 31); err == nil && int(n) < len(p.gaps) && p.spend(len(p.gaps[n]), 0) {
 				if quote == '\'' {
 					out.WriteString(`'"` + p.gaps[n] + `"'`)
 				} else {
