@@ -16,6 +16,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/topdown"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/sayso-guard/sayso/guard"
@@ -25,7 +26,7 @@ import (
 
 var eachCondition = flag.Bool("conditions", false, "have TestEveryRuleMatters drop each condition of each rule too")
 
-// TestEveryRuleMatters takes each definition in policies/*.rego out in turn, and
+// TestEveryRuleMatters runs the Rego tests. It then takes each definition in policies/*.rego out in turn, and
 // wants a Rego test, or what the rules make of some case's effect, to change.
 func TestEveryRuleMatters(t *testing.T) {
 	t.Parallel()
@@ -36,9 +37,13 @@ func TestEveryRuleMatters(t *testing.T) {
 
 	// Only a probe on which a definition held can miss it, and only one on which a condition failed.
 	seen := coverage{held: map[line][]*probe{}, failed: map[line][]*probe{}}
-	for _, p := range slices.Concat(unitProbes(compiler), caseProbes(t, compiler)) {
+	units := unitProbes(compiler)
+	for _, p := range slices.Concat(units, caseProbes(t, compiler)) {
 		seen.probe = p
 		p.answer = p.ask(compiler, &seen)
+	}
+	for _, p := range units {
+		assert.Contains(t, p.answer, "holds:true", "a Rego test fails: %s", p.query)
 	}
 	noticed := func(rule *ast.Rule, body ast.Body, probes []*probe) bool {
 		defer func(original ast.Body) { rule.Body = original }(rule.Body)
