@@ -158,6 +158,9 @@ func (s *stakes) addTarget(t undo.Target) int {
 // isGeneratedFolder reports whether the rules let an effect on a folder pass because a tool can make that again.
 func (s *stakes) isGeneratedFolder(i int, e effect.Effect) bool {
 	p := e.Path
+	if _, inRepository := s.places.Repository(path.Dir(p.Extent())); p.Is("ambiguous") && !inRepository {
+		return false // only git can tell a build's output from source of that name
+	}
 	isFolder := p.Folder || !p.Exists && e.Has("recursive")
 	byName := p.Is("generated") || p.Is("disposable") && !p.Is("temporary") || e.Facts != nil && e.Facts.Ignored
 	return isFolder && byName && e.Kind != "move" && s.results[i].Level() < rules.Broad && (e.Facts == nil || !e.Facts.NothingLost || e.Facts.Ignored)

@@ -115,6 +115,9 @@ func TestAFolderThatIsNoRepository(t *testing.T) {
 			return b.callAs(opaque, "rm -r lib; echo x > plan.md; mkdir new; echo y > new/y")
 		})
 		assert.Less(t, b.storeSize(), int64(100_000), "what is generated is not kept")
+
+		b.sh("mkdir build; echo mine > build/release.py")
+		b.takesBack("a name that may be source", func() guard.Verdict { return b.call("rm -rf build") })
 	})
 }
 
