@@ -29,12 +29,15 @@ type push struct {
 // destination works out where a push goes and whether it forces, which most pushes leave
 // unsaid. It also names the effect after it, so that every spelling has the same target.
 func destination(ctx context.Context, repository git.Repository, e effect.Effect, earlier []effect.Effect) effect.Effect {
+	if e.Program != "git push" {
+		return e
+	}
 	var given []string
 	if e.Name != e.Program {
 		given = strings.Fields(e.Name)
 	}
 	known, err := repository.Remotes(ctx, givenSettings(e.Args))
-	if err != nil || e.Program != "git push" {
+	if err != nil {
 		return e
 	}
 	p := push{Remotes: known, switched: anyHas(earlier, "switch")}

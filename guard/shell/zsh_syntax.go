@@ -190,15 +190,15 @@ func loopHeader(names []string, words string) string {
 	if strings.ContainsAny(words, "$*?[{(<`'\"\\") {
 		return "for _ in " + words + "; do " + strings.Join(names, "="+value.Unknown+" ") + "=" + value.Unknown + "; "
 	}
-	header := "for _turn in"
+	var turns []string
 	for turn := range slices.Chunk(strings.Fields(words), len(names)) {
 		turn = append(turn, make([]string, len(names))...)
 		for i, name := range names {
 			turn[i] = name + "=" + turn[i]
 		}
-		header += " '" + strings.Join(turn[:len(names)], " ") + "'"
+		turns = append(turns, "'"+strings.Join(turn[:len(names)], " ")+"'")
 	}
-	return header + `; do eval "$_turn"; `
+	return "for _turn in " + strings.Join(turns, " ") + `; do eval "$_turn"; `
 }
 
 // spellOutLoop gives a short loop a header and a "done". The last part of match is how its body starts.
