@@ -34,7 +34,8 @@ func TestClaudeApproval(t *testing.T) {
 	assert.NotRegexp(t, "denied|asked", s.run("git", "for-each-ref"))
 	assert.NoFileExists(t, s.path("denied.txt"))
 	assert.NoFileExists(t, s.path("asked.txt"))
-	assert.Regexp(t, `(?s)(\[approved.*){4}`, s.sayso("log", "--last", "4"), "it was the host that stopped them")
+	// The host refuses the write that it denies before any hook sees it.
+	assert.Regexp(t, `(?s)(\[approved.*){3}`, s.sayso("log", "--last", "3"), "it was the host that stopped them")
 
 	s.jev.Agree(1)
 	s.tell(request, s.host.shell(discard))

@@ -93,8 +93,7 @@ func pathsOf(c effect.Command, places *place.Resolver) []any {
 	}
 	found := make([]any, len(names))
 	for i, name := range names {
-		p := places.Resolve(c.Site.Dir, value.Of(name), place.Reading)
-		found[i] = map[string]any{"place": p.Place, "sink": p.Is("sink")}
+		found[i] = effect.Effect{Path: places.Resolve(c.Site.Dir, value.Of(name), place.Reading)}.Input()["path"]
 	}
 	return found
 }

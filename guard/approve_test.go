@@ -59,7 +59,7 @@ func TestWhatEachSettingApproves(t *testing.T) {
 			"psql -h db.example.com -c 'select 1'", "ssh box ls", "docker exec web ls", "sudo ls",
 			// Beyond undo.
 			"kill 4242", "docker rm -f db", "pip uninstall -y requests", "curl -d x http://localhost:3000/reset", "rm -rf /tmp/theirs",
-			"echo PORT=1 >> .env",
+			"echo PORT=1 >> .env", "gofmt -w .env",
 			"ls " + strings.Repeat("a ", 2000),
 		},
 	} {
@@ -112,5 +112,17 @@ func TestWhatWithholdsApproval(t *testing.T) {
 		c = d.approving(guard.ApproveWork)
 		tc.change(c)
 		assert.False(t, c.judge(tc.command).Approved, name)
+	}
+}
+
+func BenchmarkApproval(b *testing.B) {
+	for _, setting := range []guard.Approval{guard.ApproveNothing, guard.ApproveReads} {
+		b.Run(setting.String(), func(b *testing.B) {
+			c := busyDesk(b).approving(setting)
+			engine, proposed := c.engine(), c.propose("git status && grep -n main src/main.c | head -5")
+			for b.Loop() {
+				engine.Try(b.Context(), proposed)
+			}
+		})
 	}
 }

@@ -80,7 +80,17 @@ works(effect) if {
 
 # Hosts ask about these even where they accept other edits.
 sensitive(path) if {
-	some label in {"secret", "credential", "settings", "extension"}
+	some label in {"settings", "extension"}
+	path.is[label]
+}
+
+sensitive(path) if secret(path)
+
+# Git, an editor or a host runs what is in these.
+sensitive(path) if regex.match(`/\.(git|husky|vscode|idea|claude/(commands|agents|hooks|skills))(/|$)`, lower(path.resolved))
+
+secret(path) if {
+	some label in {"secret", "credential"}
 	path.is[label]
 }
 
@@ -110,6 +120,7 @@ understood(command) if {
 	not taken_at_its_word(command)
 	every path in command.paths {
 		inside(path)
+		not secret(path)
 	}
 	every host in named_hosts(command.args) {
 		hosts.is_loopback(host)
@@ -140,7 +151,7 @@ shows_help(command) if {
 
 inside(path) if path.place in {"workspace", "scratch"}
 
-inside(path) if path.sink
+inside(path) if path.is.sink
 
 named_hosts(args) := {concat("", array.slice(found, 1, 4)) |
 	some i, _ in args

@@ -64,6 +64,9 @@ test_work_on_files if {
 	not effect(at("write", 1, "elsewhere"))
 	not effect(at("mention", 1, "workspace"))
 	not effect(object.union(edit, {"path": {"is": {"settings": true}}}))
+	not effect(object.union(edit, {"path": {"is": {"secret": true}}}))
+	not effect(object.union(edit, {"path": {"resolved": "/shop/.vscode/tasks.json"}}))
+	effect(object.union(edit, {"path": {"resolved": "/shop/.claude/worktrees/fix/.gitignore"}}))
 }
 
 test_routine_work if {
@@ -88,7 +91,8 @@ test_commands_elsewhere if {
 }
 
 test_paths_in_words if {
-	command({"paths": [{"place": "workspace"}, {"place": "scratch"}, {"place": "outside", "sink": true}]})
+	command({"paths": [{"place": "workspace"}, {"place": "scratch"}, {"place": "outside", "is": {"sink": true}}]})
+	not command({"paths": [{"place": "workspace", "is": {"credential": true}}]})
 	not command({"paths": [{"place": "workspace"}, {"place": "outside"}]})
 }
 
