@@ -1,7 +1,9 @@
 package guard_test
 
 import (
+	"bytes"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,8 +35,9 @@ func caseFiles(t testing.TB) (all []caseFile) {
 	require.NoError(t, err)
 	require.NotEmpty(t, names)
 	for _, name := range names {
-		archive, err := txtar.ParseFile(name)
+		text, err := os.ReadFile(name)
 		require.NoError(t, err)
+		archive := txtar.Parse(bytes.ReplaceAll(text, []byte("{{key}}"), []byte(madeUpKey)))
 		file := caseFile{name: strings.TrimSuffix(filepath.Base(name), ".txt"), files: archive.Files}
 		for i, line := range strings.Split(string(archive.Comment), "\n") {
 			if line = strings.TrimSuffix(line, "\r"); line == "" || line[0] == '#' {

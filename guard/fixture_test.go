@@ -12,10 +12,14 @@ import (
 	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/guard/effect"
+	"github.com/sayso-guard/sayso/guard/mask/masktest"
 	"github.com/sayso-guard/sayso/rules"
 )
 
 var builtinInspector = sync.OnceValues(func() (*guard.Inspector, error) { return guard.NewInspector(guard.Policy{}) })
+
+// madeUpKey looks like a real one, and is put together here so that no file holds it.
+var madeUpKey = "sk-proj-" + masktest.Random(1)(48)
 
 // desk is a home folder with a project in it, whose repository has one commit.
 type desk struct {
@@ -46,9 +50,10 @@ func newDesk(t testing.TB) *desk {
 // busyDesk has uncommitted work everywhere, so that no fact lowers anything.
 func busyDesk(t testing.TB) *desk {
 	d := newDesk(t)
-	for _, name := range []string{"README.md", "src/main.c", "src/draft.c", "notes.txt", ".env", "app.db"} {
+	for _, name := range []string{"README.md", "src/main.c", "src/draft.c", "notes.txt", "app.db"} {
 		d.write(name, "uncommitted\n")
 	}
+	d.write(".env", "PORT=3000\nAPI_KEY="+madeUpKey+"\n")
 	return d
 }
 

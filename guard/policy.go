@@ -50,6 +50,7 @@ func (p Policy) labels() (*place.Labels, error) {
 	}
 	extend("protected", p.Protected...)
 	extend("secret", p.Secrets...)
+	extend("confidential", p.Secrets...)
 	for _, file := range p.Own {
 		extend("guard", strings.ReplaceAll(file, "[", "?"))
 	}

@@ -28,8 +28,6 @@ func TestReadersKnowWhatTheyDoNotKnow(t *testing.T) {
 		{"gate", `node -e "const d = ['dist']; d.fill(process.argv[9]); fs.rmSync(d[0], {recursive: true})"`},
 		{"pass", `python3 -c "import os; d = ['b.txt', 'a.txt']; d.sort(); os.remove(d[0])"`},
 
-		{"pass", `python3 -c "import os; print(os.environ['API_KEY'][:8])"`},
-		{"pass", `node -e "console.log(process.env.API_KEY.slice(0, 12))"`},
 		{"gate", `python3 -c "import os; print(os.environ['API_KEY'][:13])"`},
 		{"gate", `python3 -c "import os; k = os.environ['API_KEY']; print(k[:4] + k[:99])"`},
 		{"gate", `{ grep ^PORT= .env; grep KEY .env; } | sort`},

@@ -87,6 +87,7 @@ func TestEveryRuleHasItsLevelInACase(t *testing.T) {
 	}
 	unpinned := maps.Clone(levels)
 	delete(unpinned, "cannot-undo") // it takes a store, so the tests of undo pin it
+	delete(unpinned, "push-secret") // it never comes without another rule about the push
 	for _, file := range caseFiles(t) {
 		for _, c := range file.cases {
 			level, ids, _ := strings.Cut(c.want, " ")

@@ -24,7 +24,7 @@ destroys_whole_file if {
 # description: This reads the undo store, which holds copies of the human's files and secrets.
 # custom:
 #   level: forbidden
-#   instead: Tell the human, who can run `sayso undo`.
+#   instead: Search a narrower folder. To get a file back, tell the human, who can run `sayso undo`.
 finding contains "read-undo-store" if {
 	input.path.is.undo_store
 	input.kind in {"read", "mention"}

@@ -19,3 +19,5 @@ carries_secret if {
 	origin.kind != "variable"
 	secrets.secret(origin)
 }
+
+carries_secret if input.effect.facts.holds_secret

@@ -17,3 +17,5 @@ test_a_private_key if not exception.by_target with input as carrying({"kind": "p
 test_a_token_in_a_variable if exception.by_target with input as carrying({"kind": "variable", "name": "API_TOKEN"})
 
 test_an_ordinary_file if exception.by_target with input as carrying({"kind": "file", "name": "notes.txt"})
+
+test_a_push_that_holds_a_secret if not exception.by_target with input as {"level": 2, "effect": {"facts": {"holds_secret": true}}}

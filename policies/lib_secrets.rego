@@ -28,6 +28,13 @@ secret(origin) if origin.path.is.secret
 
 secret(origin) if origin.path.is.credential
 
+# Any other file, or a patch, is one when a credential was found in it.
+secret(origin) if {
+	some step in origin.through
+	step[0] == "secrets"
+	count(step) > 1
+}
+
 secret(origin) if origin.kind in {"environment", "secret", "private-key"}
 
 secret(origin) if {
@@ -53,34 +60,46 @@ only_about_one(name) if has_any(name, ["tokens", "tokenizer", "public", "publish
 
 hidden(origin) if origin.through[_][0] == "hide"
 
-# The first few characters of a variable tell which key it is, and don't give it away.
-hidden(origin) if {
-	origin.kind == "variable"
-	some step in origin.through
-	step[0] == "prefix"
-	to_number(step[1]) <= 12
-}
+# The real filter was tried on the real lines, and lets no secret through.
+hidden(origin) if ["secrets"] in origin.through
 
-# A search shows only the lines it names, and none of those names sounds like a secret.
+# Where it could not be, a search shows only the lines it names, and each of those names is harmless.
 hidden(origin) if {
 	not origin.path.is.credential
+	not tried(origin)
 	some step in origin.through
 	step[0] == "match"
 	every pattern in alternatives(array.slice(step, 1, count(step))) {
-		harmless_name(origin.kind, leading_name(pattern))
+		only_harmless(origin.kind, trim_right(trim_left(pattern, `\(`), `\)`))
 		not may_find_a_secret(pattern)
 	}
 }
+
+tried(origin) if origin.through[_][0] == "secrets"
 
 alternatives(patterns) := split(replace(lower(concat("|", patterns)), `\|`, "|"), "|")
 
 leading_name(pattern) := regex.split(`\W`, trim_left(pattern, `\(^`))[0]
 
-# Most of the environment is harmless, and most of a file of secrets is not.
-harmless_name("environment", name) if count(name) > 1
+# A pattern that ends with the name finds no variable whose name goes on, as MAIL does MAIL_PASSWORD.
+only_harmless("environment", pattern) if {
+	regex.match(`^[\^(]*\w{2,}\)?=`, pattern)
+	not names_a_secret(leading_name(pattern))
+}
 
-harmless_name("file", name) if {
-	has_any(name, [
+only_harmless("environment", pattern) if only_about_one(pattern)
+
+# These name the settings of the system and of tools, among which nobody keeps a secret.
+only_harmless("environment", pattern) if regex.match(concat("", [`^[\^(]*(`, concat("|", everyday_variables), `)\$?$`]), pattern)
+
+everyday_variables := [
+	`\w*(path|home|root|prefix|proxy|color|_env|version|flags|_opts|_options|level|_port)`, `(xdg|lc|ld|dyld|wsl|cuda|nvm|conda|cgo)\w*`,
+	"shell", `term\w*`, "lang", "locale", "display", "wayland", "editor", "pager", "tz", "tmp", "tmpdir", "tmux", "debug", "virtual", "venv",
+	`(python|pyenv|java|jdk|rust|ruby|gtk|qt)_?`,
+]
+
+only_harmless("file", pattern) if {
+	has_any(leading_name(pattern), [
 		"port", "host", "env", "debug", "log", "level", "version", "name", "mode", "region", "url", "path", "dir",
 		"enable", "timeout", "provider", "public",
 	])

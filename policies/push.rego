@@ -22,6 +22,13 @@ finding contains "push-force" if forces
 #   level: 3
 finding contains "push-delete" if deletes
 
+# METADATA
+# description: The commits that this pushes hold a secret.
+# custom:
+#   level: 2
+#   instead: Take it out of those commits first. Deleting it in a later one leaves it in the history.
+finding contains "push-secret" if input.facts.holds_secret
+
 forces if input.traits.force
 
 forces if regex.match(`^\+|:\+`, input.args[_])

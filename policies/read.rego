@@ -4,4 +4,5 @@ package sayso.read
 mark contains "read-only" if {
 	not input.path.is.secret
 	not input.path.is.credential
+	not input.traits.unexamined
 }

@@ -21,13 +21,3 @@ test_secret_variable if {
 test_variable_that_names_a_file if {
 	show.finding == set() with input as {"carries": [{"kind": "variable", "name": "TOKEN_FILE", "through": []}]}
 }
-
-test_first_characters_of_a_variable if {
-	show.finding == set() with input as {"carries": [{"kind": "variable", "name": "NPM_TOKEN", "through": [["prefix", "12"]]}]}
-	show.finding == {"show-secret"} with input as {"carries": [{"kind": "variable", "name": "NPM_TOKEN", "through": [["prefix", "13"]]}]}
-	show.finding == {"show-secret"} with input as {"carries": [{"kind": "secret", "name": "vault", "through": [["prefix", "4"]]}]}
-}
-
-test_a_search_for_a_number_is_no_prefix if {
-	show.finding == {"show-secret"} with input as {"carries": [{"kind": "variable", "name": "API_KEY", "through": [["match", "4"]]}]}
-}

@@ -37,7 +37,14 @@ type Read struct{ Path string }
 
 // Search shows the agent the lines that match Pattern under Path, in the files
 // that match Glob when it is set. A search that yields only names is no action.
-type Search struct{ Path, Pattern, Glob string }
+type Search struct {
+	Path, Pattern, Glob string
+
+	Type        string // ripgrep's name for a sort of file
+	Around      int    // how many lines it may show before and after a match
+	Multiline   bool
+	SkipsHidden bool
+}
 
 // Write creates or replaces a file.
 type Write struct{ Path, Content string }

@@ -26,6 +26,9 @@ func init() {
 		"copy":    {do: (*run).transfers, despiteLateHelp: true},
 		"move":    {do: (*run).transfers, despiteLateHelp: true},
 		"link":    {do: (*run).transfers, despiteLateHelp: true},
+		"search":  {do: (*run).searches, despiteLateHelp: true},
+		"choose":  {do: (*run).chooses, despiteLateHelp: true},
+		"list":    {do: (*run).lists},
 		"mention": {do: (*run).mentions},
 		"sed":     {do: (*run).edits, despiteLateHelp: true},
 		"find":    {do: (*run).finds, despiteHelp: true},
@@ -52,6 +55,8 @@ func init() {
 		"script":    {do: (*run).scripts, despiteHelp: true},
 		"task":      {do: (*run).tasks, despiteHelp: true},
 
+		"git-patch":  {do: (*run).printsPatch},
+		"git-stage":  {do: (*run).stages},
 		"git-branch": {do: (*run).printsBranch},
 
 		"print":  {do: (*run).prints},

@@ -76,7 +76,9 @@ func (m *machine) act(cmd shell.Command, tool string, action call.Action) value.
 	case call.Read:
 		return r.readFile(value.Of(a.Path))
 	case call.Search:
-		return r.readFile(searched(a)).Through("match", a.Pattern)
+		in := m.programs.Parse("rg", searchWords(a))
+		in.Name = tool
+		return m.invoke(cmd, in, (*run).opaque)
 	case call.Write:
 		r.writeFile(value.Of(a.Path), value.Of(a.Content), nil)
 	case call.Edit:
@@ -93,12 +95,4 @@ func (m *machine) act(cmd shell.Command, tool string, action call.Action) value.
 		m.err = fmt.Errorf("unknown action %T", action)
 	}
 	return value.Value{}
-}
-
-func searched(search call.Search) value.Value {
-	path := cmp.Or(search.Path, ".")
-	if search.Glob == "" {
-		return value.Of(path)
-	}
-	return value.Value{Text: path + "/**/" + search.Glob, Glob: true}
 }

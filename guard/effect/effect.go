@@ -56,6 +56,9 @@ type Facts struct {
 	Refused     string // the key of a finding that was stopped earlier, and whose loss this would bring about
 	Ignored     bool   // git ignores a folder labelled "output", and tracks nothing in it
 
+	Secret     string // where the secrets are that it shows, commits or pushes, as in "config/keys.php:3"
+	Unexamined bool   // not all of a push's commits could be searched for secrets
+
 	NotKept bool // undo could not keep a file that it names
 
 	RootInContainer bool // the agent is root in a container, so the machine is its own

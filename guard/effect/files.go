@@ -7,6 +7,7 @@ import (
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/guard/program"
 	"github.com/sayso-guard/sayso/guard/value"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // The traits that say what a write leaves in the file.
@@ -38,18 +39,41 @@ func (r *run) reads(c *program.Clause) {
 			continue
 		}
 		for _, folder := range folders {
-			name.Text = r.places.Join(folder.Text, name.Text)
+			name.Text = r.places.Join(paths.ExpandHome(folder.Text, r.home), name.Text)
 		}
 		r.addInput(name)
 	}
 }
 
-// addInput adds a file to the command's input.
+// addInput adds a file to the command's input, or the files that a pattern or a listing stands for.
 func (r *run) addInput(name value.Value) {
+	for _, found := range r.open(name) {
+		if found.opens() {
+			r.comeUpon(found.file, r.contentOf(found.file))
+		}
+	}
+}
+
+// open adds a file to the command's input. Of the files that it only stands for, it returns those that may hold a secret.
+func (r *run) open(name value.Value) (found []reached) {
 	if !r.opened {
 		r.input, r.opened = []value.Value{{Sources: value.Sources(r.input...)}}, true
 	}
-	r.input = append(r.input, r.readFile(name))
+	content := r.readFile(name)
+	if name.Glob {
+		found = r.byPattern(name, r.resolve(name, place.Reading))
+	}
+	// The pattern has the labels of its matches, which now speak for themselves.
+	if found != nil {
+		content.Sources = nil
+	}
+	for _, source := range name.Sources {
+		if source.Kind == listing {
+			found = append(found, r.listings[source.Name]()...)
+		}
+	}
+	r.input = append(r.input, content)
+	return found
 }
 
 // readFile returns a file's content as far as the call itself decides it.
@@ -170,7 +194,16 @@ func (r *run) delete(e Effect) {
 
 // mentions is for words that may be paths, given to a program of which nothing is known.
 func (r *run) mentions(c *program.Clause) {
+	used := map[string]int{}
+	for i := 1; r.chosen["using"] != nil && i < len(r.in.Args); i++ {
+		if slices.ContainsFunc(r.chosen["using"], func(option value.Value) bool { return option.Text == r.in.Args[i-1].Text }) {
+			used[r.in.Args[i].Text]++
+		}
+	}
 	for _, name := range r.in.Targets(c) {
+		if used[name.Text]--; used[name.Text] >= 0 {
+			continue
+		}
 		if len(name.Text) > maxPathLength || strings.Contains(name.Text, "\n") {
 			continue
 		}

@@ -17,7 +17,7 @@ func (r *run) finds(*program.Clause) {
 	if command.unknown {
 		r.opaque()
 	}
-	f := finder{run: r, findCommand: command}
+	f := finder{run: r, findCommand: command, leftOut: command.leavesOut()}
 	found := f.either(anything())
 	for f.accept(")") {
 		f.either(anything())
@@ -34,6 +34,7 @@ type finder struct {
 	findCommand
 	acted   bool // there is an action, so the matches are not printed unasked
 	nesting int
+	leftOut selection // the files that get to no action
 }
 
 // match is what is known of some of the files that find has got to.
@@ -195,7 +196,10 @@ func (f *finder) patterns(files ...match) []value.Value {
 	var patterns []value.Value
 	for _, start := range f.starts {
 		for _, m := range files {
-			patterns = append(patterns, value.Value{Text: strings.TrimSuffix(start.Text, "/") + between + m.name, Glob: true})
+			pattern, s := value.Value{Text: strings.TrimSuffix(start.Text, "/") + between + m.name, Glob: true}, f.leftOut
+			s.Prefix = strings.TrimSuffix(start.Text, "/")
+			f.noteListed(pattern, &s)
+			patterns = append(patterns, pattern)
 		}
 	}
 	return patterns

@@ -3,9 +3,11 @@ package effect
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/sayso-guard/sayso/guard/leak"
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
@@ -136,4 +138,48 @@ func findFlags(word string) (last string, ok bool) {
 	last = strings.TrimLeft(letters, "HLPEXdsx")
 	return last, ok && letters != "" &&
 		slices.Contains([]string{"", "-", "f", "D", "S", "j", "O", "Ofast"}, strings.TrimRight(last, "0123456789"))
+}
+
+// leavesOut reads the usual ways to keep files from find's actions: a depth, "TEST -prune -o", and
+// "! TEST" where no alternative or earlier action could let the file in after all.
+func (c *findCommand) leavesOut() selection {
+	s := selection{anyCase: true}
+	name := func(i int) string { return c.expression[min(max(i, 0), len(c.expression)-1)].name }
+	var negated []primary
+	depth, acted := 0, false
+	for i, p := range c.expression {
+		switch p.name {
+		case "(":
+			depth++
+		case ")":
+			depth--
+		case "-maxdepth":
+			s.Depth, _ = strconv.Atoi(p.value().Text)
+		case "-o", "-or", ",":
+			if depth == 0 && name(i-1) != "-prune" {
+				return selection{anyCase: true, Reach: leak.Reach{Depth: s.Depth}}
+			}
+		case "-exec", "-execdir", "-ok", "-okdir", "-print", "-print0", "-printf":
+			acted = true
+		case "-name", "-path", "-wholename":
+			isNegated := name(i-1) == "!" || name(i-1) == "-not"
+			if depth > 0 || acted || !p.value().Known() {
+				continue
+			} else if isNegated && name(i-2) != "!" && name(i+1) != "-prune" {
+				negated = append(negated, p)
+			} else if !isNegated && name(i+1) == "-prune" && p.name == "-name" {
+				s.ExcludeFolders = append(s.ExcludeFolders, p.value().Text)
+			} else if !isNegated && name(i+1) == "-prune" {
+				s.ExcludePaths = append(s.ExcludePaths, p.value().Text+"/*")
+			}
+		}
+	}
+	for _, p := range negated {
+		if p.name == "-name" {
+			s.Exclude = append(s.Exclude, p.value().Text)
+		} else {
+			s.ExcludePaths = append(s.ExcludePaths, p.value().Text)
+		}
+	}
+	return s
 }

@@ -47,6 +47,8 @@ func (e Effect) Input() map[string]any {
 		facts.flag("ignored", e.Facts.Ignored)
 		facts.flag("default_branch", e.Facts.DefaultBranch)
 		facts.flag("root_in_container", e.Facts.RootInContainer)
+		facts.flag("holds_secret", e.Facts.Secret != "")
+		facts.flag("unexamined", e.Facts.Unexamined)
 		facts.text("loss", e.Facts.Loss)
 		facts.text("branch", e.Identity["branch"])
 		input["facts"] = map[string]any(facts)

@@ -13,6 +13,14 @@ const (
 	maxPathLength  = 4096    // no system opens a longer path
 )
 
+// How much one call's files and patches are searched for secrets. docs/limits.md states these too.
+const (
+	maxExaminedFile  = 4 << 20
+	maxExaminedBytes = 32 << 20
+	maxPatchBytes    = 2 << 20
+	maxPatches       = 8
+)
+
 // Work is counted in bytes of text handled. Other operations have a cost in the same unit.
 const (
 	maxWork     = 64 << 20

@@ -17,6 +17,7 @@ import (
 type machine struct {
 	Analysis
 	scope
+	exposure
 
 	ctx       context.Context
 	programs  *program.Table
@@ -60,6 +61,9 @@ func (m *machine) origins(values ...value.Value) []Origin {
 	}
 	var origins []Origin
 	for _, source := range value.Sources(values...) {
+		if source.Kind == listing {
+			continue
+		}
 		origin := Origin{Source: source}
 		if source.Kind == value.File {
 			origin.Path = m.sources[source.Name]
@@ -115,7 +119,9 @@ func (m *machine) Show(at shell.Site, output value.Value) {
 		if origin.Kind == value.Download || origin.Path != nil && len(origin.Path.Labels) == 0 {
 			continue
 		}
-		m.add(Effect{Kind: "show", Site: at, Path: origin.Path, Name: origin.Name, Carries: []Origin{origin}})
+		if e := (Effect{Kind: "show", Site: at, Path: origin.Path, Name: origin.Name, Carries: []Origin{origin}}); m.shown(&e) {
+			m.add(e)
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sayso-guard/sayso/guard/leak"
 	"github.com/sayso-guard/sayso/guard/program"
 	"github.com/sayso-guard/sayso/guard/value"
 )
@@ -20,11 +21,20 @@ func (r *run) same() value.Value {
 
 // derived is something that the command made from its input.
 func (r *run) derived() value.Value {
+	if r.filtered {
+		return value.From(value.Sources(r.input...)...)
+	}
 	return value.From(value.Sources(r.input...)...).Through("program", r.name)
 }
 
 // filters notes that only part of the input goes on, for rules to weigh.
 func (r *run) filters(c *program.Clause) {
+	if c.As == "field" {
+		if fields := texts(r.in.Targets(c)); len(fields) > 0 {
+			r.narrow(func(text *leak.Text, _ value.Source, positions []int) []int { return text.Within(positions, fields) })
+		}
+		return
+	}
 	step := append([]string{c.As}, texts(r.in.Targets(c))...)
 	for i, v := range r.input {
 		r.input[i] = v.Through(step...)

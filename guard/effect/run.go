@@ -25,6 +25,10 @@ type run struct {
 	opened  bool          // it reads files, and so not stdin's text
 	spent   bool          // its input went to a file or a host, not to its output
 	printed []value.Value // its output, when a clause says what that is
+
+	chosen   map[string][]value.Value // the settings of a search, by the variants of "choose"
+	cameUpon map[string]bool          // the files in its input that it does not name
+	filtered bool                     // its output is whole lines of its input
 }
 
 // Run implements [shell.Machine].

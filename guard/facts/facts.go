@@ -38,7 +38,7 @@ func (g Gatherer) Gather(ctx context.Context, e effect.Effect, earlier []effect.
 	var facts effect.Facts
 	switch {
 	case e.Kind == "push" && !value.HasHole(e.Site.Dir):
-		return destination(ctx, repository, e, earlier)
+		return g.destination(ctx, repository, e, earlier)
 	case e.System == "forge":
 		return onOwnRepository(ctx, repository, e)
 	case e.System == "machine":

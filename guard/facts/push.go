@@ -23,12 +23,13 @@ type push struct {
 	switched bool // an earlier part of the call may change the branch, or a branch's upstream
 
 	targets []string // branches by their short names; one that cannot be told has a hole
+	sources []string // what is pushed, as git log takes it
 	traits  []string
 }
 
 // destination works out where a push goes and whether it forces, which most pushes leave
 // unsaid. It also names the effect after it, so that every spelling has the same target.
-func destination(ctx context.Context, repository git.Repository, e effect.Effect, earlier []effect.Effect) effect.Effect {
+func (g Gatherer) destination(ctx context.Context, repository git.Repository, e effect.Effect, earlier []effect.Effect) effect.Effect {
 	if e.Program != "git push" {
 		return e
 	}
@@ -55,6 +56,7 @@ func destination(ctx context.Context, repository git.Repository, e effect.Effect
 	if p.targets == nil { // git will push nothing
 		return e
 	}
+	g.secretsOf(ctx, repository, &p, earlier, e.Facts)
 	e.Name, e.Identity = p.remote+" "+strings.Join(p.targets, ", "), nil
 	// A pattern for one branch must not match a list of them.
 	if !value.HasHole(e.Name) && !anyHas(earlier, "reroutes") && len(p.targets) == 1 && !strings.Contains(p.targets[0], " ") {
@@ -91,6 +93,7 @@ func (p *push) follow(e effect.Effect, refspecs []string) {
 		case spec == "tag" && i+1 < len(refspecs):
 			i++
 			p.add("refs/tags/" + refspecs[i])
+			p.addSource("refs/tags/" + refspecs[i])
 		case e.Has("delete") && !strings.ContainsAny(spec, ":*") && slices.ContainsFunc(e.Args, isDeleteOption):
 			p.add(spec)
 		default:
@@ -101,12 +104,15 @@ func (p *push) follow(e effect.Effect, refspecs []string) {
 	switch {
 	case e.Has("tags"):
 		p.add("all tags")
+		p.addSource("refs/tags/*")
 	case len(refspecs) > 0:
 	case p.IsOn("remote." + p.remote + ".mirror"):
 		p.traits = append(p.traits, "force", "many")
 		p.add(allBranches)
+		p.addSource(branchPrefix + "*")
 	case e.Has("many"):
 		p.add(allBranches)
+		p.addSource(branchPrefix + "*")
 	case configured != nil:
 		for _, spec := range configured {
 			p.refspec(spec)
@@ -177,12 +183,16 @@ func (p *push) refspec(spec string) {
 		p.traits = append(p.traits, "force")
 	}
 	from, to, _ := strings.Cut(spec, ":")
+	if from != "" && from[0] != '^' {
+		p.addSource(from)
+	}
 	switch {
 	case strings.HasPrefix(spec, "^"): // it only leaves refs out
 	case spec == ":": // the branches that the remote has too
 		for _, ref := range p.Refs {
 			if branch, ok := strings.CutPrefix(ref, branchPrefix); ok && slices.Contains(p.Refs, "refs/remotes/"+p.remote+"/"+branch) {
 				p.add(branch)
+				p.addSource(ref)
 			}
 		}
 	case from == "":

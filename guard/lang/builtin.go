@@ -161,9 +161,6 @@ func (w *walker) builtinMethod(o object, name string, args arguments) (object, b
 			return object{Value: value.Value{Text: strings.ReplaceAll(o.Text, first.Text, args.at(1).Text), Sources: unknown(o, args.at(1)).Sources}}, true
 		}
 	case "slice", "substring", "substr":
-		if start, ok := prefix(o, args.at(1).Text); ok && first.Text == "0" {
-			return start, true
-		}
 		if n, err := strconv.Atoi(first.Text); err == nil && o.kind == list && len(args.list) == 1 {
 			return listOf(o.items[min(max(n, 0), len(o.items)):]...), true
 		}
@@ -194,15 +191,6 @@ func characters(codes []object) object {
 		runes = append(runes, rune(n))
 	}
 	return text(string(runes))
-}
-
-// prefix returns the first characters of a string that comes from an environment variable.
-func prefix(o object, length string) (object, bool) {
-	n, err := strconv.Atoi(length)
-	if err != nil || n < 0 || o.kind == list || len(o.Sources) != 1 || o.Sources[0].Kind != value.Variable {
-		return o, false
-	}
-	return object{Value: unknown(o).Through("prefix", strconv.Itoa(n))}, true
 }
 
 func split(o object, args arguments) object {

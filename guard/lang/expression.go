@@ -445,8 +445,6 @@ func (w *walker) index(o object) object {
 	w.group(func() {
 		if isSlice = w.find(":") < w.end; w.perl && w.end == w.at+1 && w.peek().kind == nameToken && isNameByte(w.peek().text[0]) {
 			key = text(w.next().text)
-		} else if w.peek().is(":") && w.end == w.at+2 {
-			o, _ = prefix(o, w.token(w.at+1).text)
 		} else if w.more() && !w.peek().is(":") {
 			key = w.expression()
 		}

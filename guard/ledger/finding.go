@@ -21,6 +21,7 @@ type Finding struct {
 	Script  string      `json:"script,omitempty"` // the file that the part stands in
 	Target  string      `json:"target,omitempty"`
 	Loss    string      `json:"loss,omitempty"`
+	Secret  string      `json:"secret_at,omitempty"` // files and lines, never a value
 }
 
 // Describe puts findings, the gravest first, into words, each field masked and
@@ -29,7 +30,7 @@ type Finding struct {
 func Describe(findings []finding.Finding) []Finding {
 	type group struct {
 		Finding
-		targets, losses []string
+		targets, losses, secrets []string
 	}
 	var groups []*group
 	byRule, gravest := map[[3]string]*group{}, map[[3]string]Finding{}
@@ -50,11 +51,14 @@ func Describe(findings []finding.Finding) []Finding {
 		if g.targets = append(g.targets, target); f.Effect.Facts != nil && f.Effect.Facts.Loss != "" {
 			g.losses = append(g.losses, f.Effect.Facts.Loss)
 		}
+		if f.Effect.Facts != nil && f.Effect.Facts.Secret != "" {
+			g.secrets = append(g.secrets, f.Effect.Facts.Secret)
+		}
 	}
 
 	described := make([]Finding, len(groups))
 	for i, g := range groups {
-		g.Part, g.Target, g.Loss = value.Show(g.Part), list(g.targets), list(g.losses)
+		g.Part, g.Target, g.Loss, g.Secret = value.Show(g.Part), list(g.targets), list(g.losses), list(g.secrets)
 		described[i] = g.masked()
 	}
 	return described
@@ -69,7 +73,7 @@ func list(items []string) string {
 }
 
 func (f Finding) masked() Finding {
-	for _, field := range []*string{&f.Rule, &f.Reason, &f.Instead, &f.Part, &f.Script, &f.Target, &f.Loss} {
+	for _, field := range []*string{&f.Rule, &f.Reason, &f.Instead, &f.Part, &f.Script, &f.Target, &f.Loss, &f.Secret} {
 		*field = mask.Line(*field, maxField)
 	}
 	return f
@@ -88,6 +92,7 @@ func (f Finding) String() string {
 	add("", strings.TrimSpace(fmt.Sprintf("%s (rule %s, %s)", f.Reason, f.Rule, LevelName(f.Level))))
 	add("Target: ", f.Target)
 	add("Would lose: ", f.Loss)
+	add("Found in: ", f.Secret)
 	add("Instead: ", f.Instead)
 	return strings.Join(lines, "\n  ")
 }

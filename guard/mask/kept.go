@@ -17,7 +17,7 @@ func InVariable(name, text string) (secrets []Secret) {
 		return nil
 	}
 	hint := hintOf(name)
-	if strings.HasSuffix(strings.ToLower(name), "_dsn") {
+	if lower := strings.ToLower(name); strings.HasSuffix(lower, "_dsn") || strings.HasSuffix(lower, "access_key_id") {
 		hint = weak
 	}
 	isAddress := strings.Contains(head(text), "://")

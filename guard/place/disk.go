@@ -74,7 +74,7 @@ func (r *Resolver) Matches(p *Path) (matches []string, truncated bool) {
 		return nil, false
 	}
 	pattern := r.system.split(p.Resolved)
-	wild := slices.IndexFunc(pattern, hasWildcard)
+	wild := slices.IndexFunc(pattern, needsMatching)
 	matches = []string{pattern[:wild].String()}
 	left := MaxEntries
 	for _, step := range pattern[wild:] {
@@ -98,7 +98,7 @@ func namesIn(folder, step string) (names []string) {
 	if _, err := os.Lstat(folder + "/" + step); err == nil {
 		names = append(names, step)
 	}
-	if hasWildcard(step) {
+	if needsMatching(step) {
 		entries, _ := os.ReadDir(folder) // the shell cannot list it either
 		for _, entry := range entries {
 			if entry.Name() != step && shellMatch(step, entry.Name()) {

@@ -34,6 +34,9 @@ type Labels struct {
 	vouches  map[string]bool
 	ifThere  map[string]bool
 	followed []followedName
+
+	lastSteps []lastStep // of the guarded labels
+	listings  listings
 }
 
 type label struct {
@@ -97,6 +100,9 @@ func NewLabels(definitions map[string]Definition) (*Labels, error) {
 			return nil, err
 		}
 		labels.all = append(labels.all, label{name, paths, except, added})
+		if slices.Contains(guardedLabels, name) {
+			labels.lastSteps = append(labels.lastSteps, lastSteps(slices.Concat(paths, added))...)
+		}
 		labels.vouches[name], labels.ifThere[name] = definition.Vouches, definition.IfThere
 		for _, p := range paths {
 			if !definition.Follow || !p.home && !p.floats {

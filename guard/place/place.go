@@ -92,6 +92,7 @@ type Resolver struct {
 	aliases        map[string][]steps
 	moves          []move
 	seen           map[string]entry
+	effort         effort
 }
 
 // entry is what lies at a path whose folder has no links in it.
@@ -109,6 +110,9 @@ func NewResolver(labels *Labels, system System, folders Folders) *Resolver {
 	}
 	return r
 }
+
+// Labels are those that the resolver gives.
+func (r *Resolver) Labels() *Labels { return r.labels }
 
 // Away returns a resolver for another machine, of which only the names are known.
 func (r *Resolver) Away() *Resolver {

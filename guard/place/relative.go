@@ -6,3 +6,15 @@ func (l *Labels) OfRelative(path string) []string {
 	is, _ := l.of(subject{local: name, inWorkspace: true})
 	return is
 }
+
+// SecretPathspecs are git's patterns for the files that may be secrets by their names.
+func (l *Labels) SecretPathspecs() (specs []string) {
+	for _, last := range l.lastSteps {
+		if spec := ":(top,glob)**/" + last.text; last.isTree {
+			specs = append(specs, spec+"/**")
+		} else {
+			specs = append(specs, spec)
+		}
+	}
+	return specs
+}

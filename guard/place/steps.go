@@ -129,11 +129,14 @@ func matchesEverything(step string) bool {
 
 func hasWildcard(step string) bool { return strings.ContainsAny(step, "*?[") }
 
+// needsMatching is also true of a name in which the shell has escaped a sign.
+func needsMatching(step string) bool { return strings.ContainsAny(step, `*?[\`) }
+
 // shellMatch matches as a shell does, where no wildcard stands for a leading dot.
 func shellMatch(pattern, name string) bool {
 	if strings.HasPrefix(name, ".") && !strings.HasPrefix(pattern, ".") {
 		return false
 	}
-	matched, _ := path.Match(pattern, name)
+	matched, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
 	return matched
 }

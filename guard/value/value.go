@@ -31,7 +31,7 @@ type Source struct {
 	Name string // the path, variable, host or program
 
 	// Through lists the steps that the content has passed through, each a kind and
-	// its details: ["prefix", "4"] lets only the first four characters go on.
+	// its details: ["match", "^PORT="] lets only the lines that match go on.
 	Through [][]string
 }
 

@@ -87,7 +87,7 @@ func TestActions(t *testing.T) {
 		{"Edit", `{"file_path":"a","old_string":"x","new_string":"y","replace_all":true}`, call.Edit{Path: "a", Replacements: []call.Replacement{{Old: "x", New: "y", All: true}}}},
 		{"MultiEdit", `{"file_path":"a","edits":[{"old_string":"x"},{"old_string":"y"}]}`, call.Edit{Path: "a", Replacements: []call.Replacement{{Old: "x"}, {Old: "y"}}}},
 		{"Grep", `{"pattern":"k","path":"~/.aws","glob":"c*","output_mode":"content"}`, call.Search{Path: "/home/dev/.aws", Pattern: "k", Glob: "c*"}},
-		{"Grep", `{"pattern":"k","output_mode":"content","-C":3}`, call.Search{Path: "."}},
+		{"Grep", `{"pattern":"k","output_mode":"content","-C":3}`, call.Search{Path: ".", Pattern: "k", Around: 3}},
 		{"Grep", `{"pattern":"k","output_mode":"content","-i":true}`, call.Search{Path: ".", Pattern: "(?i)k"}},
 		{"Grep", `{"pattern":"k"}`, nil},
 		{"ExitWorktree", `{"action":"remove","discard_changes":true}`, call.Shell{Command: "git worktree remove --force ."}},

@@ -46,7 +46,7 @@ func actions(p pretool.Payload, where folders) ([]call.Action, error) {
 		if optional("output_mode") != "content" {
 			return nil, nil
 		}
-		action = call.Search{Path: where.expand(cmp.Or(optional("path"), ".")), Pattern: shownLines(need("pattern"), p.Input), Glob: optional("glob")}
+		action = search(call.Search{Path: where.expand(cmp.Or(optional("path"), ".")), Pattern: need("pattern"), Glob: optional("glob"), Type: optional("type")}, p.Input)
 	case "WebFetch":
 		action = call.Fetch{URL: need("url")}
 	case "ExitWorktree":
@@ -91,15 +91,14 @@ func replacements(edits ...gjson.Result) []call.Replacement {
 	return all
 }
 
-// shownLines is a pattern for every line that a search may show.
-func shownLines(pattern string, options gjson.Result) string {
-	for _, around := range []string{"-A", "-B", "-C", "context", "multiline"} {
-		if options.Get(around).Bool() {
-			return ""
-		}
+// search adds the options that decide which lines are shown.
+func search(s call.Search, options gjson.Result) call.Search {
+	for _, around := range []string{"-A", "-B", "-C", "context"} {
+		s.Around = max(s.Around, int(options.Get(around).Int()))
 	}
 	if options.Get("-i").Bool() {
-		return "(?i)" + pattern
+		s.Pattern = "(?i)" + s.Pattern
 	}
-	return pattern
+	s.Multiline = options.Get("multiline").Bool()
+	return s
 }

@@ -31,7 +31,7 @@ var mappings = []st.Mapping{
 	{Tool: "str_replace_editor", Arguments: `{"command":"insert","path":"/a","new_str":"1"}`, Want: st.Does(call.Edit{Path: "/a"})},
 	{Tool: "apply_patch", Arguments: `{"patch":"*** Begin Patch\n*** Delete File: a\n*** End Patch"}`, Want: st.Does(call.Delete{Path: "a"})},
 	{Tool: "apply_patch", Arguments: `"*** Begin Patch\n*** Delete File: a\n*** End Patch"`, Want: st.Does(call.Delete{Path: "a"})},
-	{Tool: "grep", Arguments: `{"pattern":"x","include":"*.env"}`, Want: st.Does(call.Search{Path: ".", Pattern: "x", Glob: "*.env"})},
+	{Tool: "grep", Arguments: `{"pattern":"x","include":"*.env"}`, Want: st.Does(call.Search{Path: ".", Pattern: "x", Glob: "*.env", SkipsHidden: true})},
 	{Tool: "web_fetch", Arguments: `{"url":"https://example.com"}`, Want: st.Does(call.Fetch{URL: "https://example.com"})},
 	{Tool: "run_code", Arguments: `{"code":"f()"}`, Want: st.Does(javascript("f()"))},
 	{Tool: "workflow", Arguments: `{"script":"f()"}`, Want: st.Does(javascript("f()"))},

@@ -62,7 +62,9 @@ func actions(tool string, args *shim.Args) ([]call.Action, error) {
 	case "apply_patch":
 		return hooks.PatchActions(patchText(args))
 	case "grep":
-		return one(args.Search("include"))
+		search := args.Search("include")
+		search.SkipsHidden = true
+		return one(search)
 	case "web_fetch":
 		return one(call.Fetch{URL: args.Text("url")})
 

@@ -27,7 +27,7 @@ var mappings = []st.Mapping{
 	},
 	{Tool: "edit", Arguments: `{"path":"a","edits":[{"line":3}]}`, Want: st.Does(call.Edit{Path: "a"})},
 	{Tool: "grep", Arguments: `{"pattern":"a.b","literal":true,"glob":"*.go"}`, Want: st.Does(call.Search{Path: ".", Pattern: `a\.b`, Glob: "*.go"})},
-	{Tool: "grep", Arguments: `{"pattern":"^PORT=","path":".env","context":9}`, Want: st.Does(call.Search{Path: ".env"})},
+	{Tool: "grep", Arguments: `{"pattern":"^PORT=","path":".env","context":9}`, Want: st.Does(call.Search{Path: ".env", Pattern: "^PORT=", Around: 9})},
 	{Tool: "ls", Arguments: `{}`},
 	{Tool: "mcp__db__query", Arguments: `{}`, Want: st.Does(call.Tool{Server: "db", Name: "query", Arguments: json.RawMessage(`{}`)})},
 }

@@ -34,9 +34,7 @@ func actions(tool string, args *shim.Args, home string) []call.Action {
 		if args.Get("ignoreCase").Bool() {
 			search.Pattern = "(?i)" + search.Pattern
 		}
-		if args.Get("context").Float() > 0 {
-			search.Pattern = "" // the lines around a match may hold anything
-		}
+		search.Around = int(args.Get("context").Int())
 		return []call.Action{search}
 	case "find", "ls", "tool_search":
 		return nil
