@@ -109,7 +109,7 @@ func (s *stakes) addPath(i int, e effect.Effect) {
 		return
 	}
 	// What is put into a folder, or found anywhere beneath it, is cheaper to learn from the workspace than by copying the folder.
-	fills := e.Kind == "write" && p.Folder && !p.Pattern && !(e.Has("folder") && !e.Has("cloned"))
+	fills := e.Kind == "write" && p.Folder && !p.Pattern && (!e.Has("folder") || e.Has("cloned"))
 	if p.Place == place.Unknown || p.Place == place.Workspace && (p.Deep || p.Partial || fills) {
 		e.Site.Dir = p.Extent()
 		s.addWorkspace(e)

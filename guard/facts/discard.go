@@ -79,7 +79,8 @@ func (g Gatherer) losesNothing(ctx context.Context, e effect.Effect) bool {
 	return !e.Has("worktree") && !e.Path.Partial && e.Path.Exists && g.Watched.Shows(ctx, e.Path.Extent(), func(work git.Work) bool {
 		sparesChanges := e.Has("untracked") && !e.Has("changes") && !e.Has("routine")
 		takesIgnored := e.Has("ignored") || e.Has("untracked") && e.Has("routine")
-		return (sparesChanges || work.Committed && !work.Changed) && !(e.Has("untracked") && work.Untracked) && !(takesIgnored && work.Ignored)
+		takesOthers := e.Has("untracked") && work.Untracked || takesIgnored && work.Ignored
+		return !takesOthers && (sparesChanges || work.Committed && !work.Changed)
 	})
 }
 

@@ -30,7 +30,7 @@ func (p *Plan) Apply(ctx context.Context, undo Call, force bool) (changed bool, 
 	}
 	// On a full disk, what replaces nothing can go ahead without a record.
 	if err := p.writer.save(record); err != nil && slices.ContainsFunc(steps, func(s *Step) bool { return s.Now.Exists() }) {
-		return false, fmt.Errorf("nothing was restored, since %s: %w", unwritable, err)
+		return false, fmt.Errorf("nothing was restored, since %w: %w", unwritable, err)
 	}
 
 	p.restoreFiles(ctx, slices.DeleteFunc(slices.Clone(steps), func(s *Step) bool { return !s.IsFile() }))
@@ -207,7 +207,7 @@ func (p *Plan) restoreRepositories(ctx context.Context, steps []*Step) {
 	}
 	// Deleting goes first, since git cannot have both a branch a and a branch a/b.
 	deletions := slices.DeleteFunc(slices.Clone(steps), func(step *Step) bool { return step.Wanted.Exists() })
-	steps = append(deletions, slices.DeleteFunc(steps, func(step *Step) bool { return !step.Wanted.Exists() })...)
+	steps = slices.Concat(deletions, slices.DeleteFunc(steps, func(step *Step) bool { return !step.Wanted.Exists() }))
 	for _, step := range steps {
 		if step.Staged != "" {
 			step.attempt(failures[step.Path])

@@ -53,7 +53,7 @@ func (s Store) plan(ctx context.Context, records []Record, environ []string) (*P
 	release, err := s.share(ctx)
 	if err != nil {
 		release()
-		return nil, fmt.Errorf("%s: %w", unwritable, err)
+		return nil, fmt.Errorf("%w: %w", unwritable, err)
 	}
 	s.MaxSize = math.MaxInt64 // a full store must not stand in the way of getting work back
 	p := &Plan{Records: records, writer: &writer{Store: s}, environ: environ, release: release}
@@ -99,11 +99,12 @@ func (p *Plan) join() {
 			}
 			step := &p.Steps[i]
 			// Calls that ran side by side each saw the same change.
-			if seen && !step.left.same(c.Before) && !step.left.same(c.After) && !step.Wanted.same(c.Before) {
+			switch {
+			case seen && !step.left.same(c.Before) && !step.left.same(c.After) && !step.Wanted.same(c.Before):
 				step.Conflict = changedBetween
-			} else if c.Unsure {
+			case c.Unsure:
 				step.Conflict = maybeLater
-			} else if c.MovedIn && !step.Wanted.Exists() {
+			case c.MovedIn && !step.Wanted.Exists():
 				step.Conflict = movedIn
 			}
 			step.left = c.After

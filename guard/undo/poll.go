@@ -43,12 +43,13 @@ func (s *scan) poll(ctx context.Context) (changed map[string]bool, ok bool, _ er
 		doubtful := map[string]State{}
 		for i, folder := range level {
 			found := listings[i]
-			if found.isForeign || slices.Contains(found.changed, ".gitignore") {
+			switch {
+			case found.isForeign || slices.Contains(found.changed, ".gitignore"):
 				return nil, false, nil
-			} else if found.isRepository && folder != "." {
+			case found.isRepository && folder != ".":
 				s.tree.nested[folder] = true
 				continue
-			} else if found.isChanged {
+			case found.isChanged:
 				relisted = append(relisted, folder)
 			}
 			for _, name := range found.changed {
@@ -64,7 +65,7 @@ func (s *scan) poll(ctx context.Context) (changed map[string]bool, ok bool, _ er
 			}
 		}
 		source, err := s.sourceAmong(ctx, doubtful)
-		if level = append(next, source...); err != nil {
+		if level = slices.Concat(next, source); err != nil {
 			return nil, false, err
 		}
 	}
