@@ -14,10 +14,11 @@ import (
 
 // newChain lists the ways to find the human's say-so, in the order in which they are tried.
 func newChain(config Config) authorize.Chain {
+	repeatable := config.Repeatable()
 	return authorize.Chain{
 		authorize.Grant{Grants: memory.Grants{State: config.State}},
-		authorize.EarlierRefusal{},
-		authorize.Jev{Connect: config.Jev, Bands: config.Bands, Broken: config.Broken},
+		authorize.EarlierRefusal{Settled: repeatable},
+		authorize.Around{Jev: authorize.Jev{Connect: config.Jev, Bands: config.Bands, Broken: config.Broken}, Repeatable: repeatable},
 	}
 }
 
@@ -35,12 +36,16 @@ func (ev *evaluation) authorize(ctx context.Context) {
 	risky := riskyAmong(ev.Findings)
 	ev.subject = ev.grantSubject(risky)
 	request := authorize.Request{
-		Call: ev.call, Findings: risky, History: history, HistoryErr: err, Codes: codes,
+		ID: ev.ID, Call: ev.call, Findings: risky, History: history, HistoryErr: err, Codes: codes,
 		Subject: ev.subject, Memory: ev.memory, DryRun: ev.dryRun,
 	}
 	ev.said = request.Said()
 	opinion := ev.engine.chain.Decide(ctx, request)
 	ev.Decision, ev.Cause, ev.Jev, ev.spentCode = Decision(opinion.Outcome), sentence(opinion.Cause), opinion.Jev, opinion.Code
+	ev.Authority = opinion.Authority
+	if opinion.Outcome != authorize.Pass && !ev.engine.config.Observe {
+		ev.Covers = ev.engine.config.Repeatable().Offer(request, opinion)
+	}
 }
 
 // isUnread reports whether a hard rule may lie in a part of the call that could not be read.

@@ -26,6 +26,10 @@ type Config struct {
 	Bands   authorize.Bands // zero means [authorize.DefaultBands]
 	Timeout time.Duration   // covers all of Jev's retries; zero means [DefaultTimeout]
 
+	// Forget (remember = false) makes a yes count for one call only.
+	// IgnoreRequests (plain_requests = false) leaves the human's messages to Jev alone.
+	Forget, IgnoreRequests bool
+
 	// Unattended (on_ask = "deny") turns every ask into a denial that tells
 	// the agent to go on with other work.
 	Unattended bool
@@ -50,4 +54,9 @@ type Config struct {
 	// Broken says what is wrong with the settings, with file and line. While it
 	// is set, levels 2 and 3 ask and name it, and neither Jev nor Observe applies.
 	Broken error
+}
+
+// Repeatable says which of the human's words and answers can settle a repeatable act.
+func (c Config) Repeatable() authorize.Repeatable {
+	return authorize.Repeatable{Answers: !c.Forget && c.Broken == nil, Requests: !c.IgnoreRequests && c.Broken == nil}
 }

@@ -183,12 +183,15 @@ func (ev *evaluation) record() {
 	ev.recordLosses()
 	if ev.Decision != Deny && ev.Level > rules.Read {
 		ev.memory.Began(ev.call.ID)
+		if slices.ContainsFunc(ev.Effects, func(e effect.Effect) bool { return e.Has("switch") }) {
+			ev.memory.Note(memory.Event{Switched: true})
+		}
 	}
 	c := ev.call
 	row := ledger.Row{
 		ID: ev.ID, Kept: ev.Kept, Approved: ev.Approved,
 		Kind: ledger.Call, Host: c.Host, Conversation: c.Conversation, CallID: c.ID, Tool: c.Tool, Dir: c.Dir, Text: c.Text(),
-		Decision: string(ev.Decision), Observed: string(ev.Observed), Level: ev.Level, Cause: ev.Cause, Jev: ev.Jev,
+		Decision: string(ev.Decision), Observed: string(ev.Observed), Level: ev.Level, Cause: ev.Cause, Jev: ev.Jev, Authority: ev.Authority,
 		Findings: ledger.Describe(riskyAmong(ev.Findings)), Exceptions: ledger.Narrowest(riskyAmong(ev.Findings)),
 		Code: cmp.Or(ev.Code, ev.spentCode), Subject: ev.subject, Unasked: ev.Decision == Deny && (ev.Unattended || c.CannotAsk),
 	}

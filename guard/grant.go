@@ -46,12 +46,15 @@ func (ev *evaluation) offerGrant() {
 	if ev.Undoable != "" {
 		what = append(what, ev.Undoable)
 	}
+	if ev.Covers != "" {
+		what = append(what, ev.Covers)
+	}
 	ev.Code, _ = ev.engine.grants.After(ev.said).Offer(ev.subject, strings.Join(what, "\n"))
 }
 
 // withoutGrants takes the messages that say "sayso allow CODE" out of the
-// history. Each is good for one call, so Jev must not read it as a standing
-// yes, and it does not count as the human saying something new. It returns
+// history. Each covers only what its offer said, so Jev must not read more
+// into it, and it does not count as the human saying something new. It returns
 // the codes that no other message has followed, since any may take a grant back.
 func withoutGrants(history call.History) (_ call.History, codes []string) {
 	history.Messages = slices.DeleteFunc(slices.Clone(history.Messages), func(message call.Message) bool {

@@ -74,7 +74,7 @@ func (in *Inspector) Inspect(ctx context.Context, c call.Call, past func() effec
 	}
 	if past != nil && gravest < rules.Forbidden && slices.ContainsFunc(results, turnsOnFacts) {
 		gatherer := facts.Gatherer{Home: c.Home, Labels: in.analyzer.Labels, Watched: in.analyzer.Watched, Past: sync.OnceValue(past)}
-		if err := in.weighFacts(ctx, gatherer, effects, results); err != nil {
+		if err := in.weighFacts(ctx, gatherer, analysis.Places, effects, results); err != nil {
 			return Inspection{}, err
 		}
 	}
@@ -106,7 +106,7 @@ func turnsOnFacts(result rules.Result) bool {
 }
 
 // weighFacts judges each effect whose level turns on facts again, with the facts about it.
-func (in *Inspector) weighFacts(ctx context.Context, gatherer facts.Gatherer, effects []effect.Effect, results []rules.Result) error {
+func (in *Inspector) weighFacts(ctx context.Context, gatherer facts.Gatherer, places *place.Resolver, effects []effect.Effect, results []rules.Result) error {
 	gathering, cancel := context.WithTimeout(ctx, factsTimeout)
 	defer cancel()
 	var group errgroup.Group
@@ -125,6 +125,7 @@ func (in *Inspector) weighFacts(ctx context.Context, gatherer facts.Gatherer, ef
 	err := group.Wait()
 	for i := 0; i < len(effects) && err == nil; i++ {
 		if effects[i].Facts != nil {
+			facts.PlaceRemote(places, effects[i], effects[:i])
 			results[i], err = in.evaluate(ctx, &effects[i])
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/guard/ledger"
+	"github.com/sayso-guard/sayso/guard/memory"
 )
 
 // Finished takes note of what a call has changed, whether or not it failed.
@@ -40,6 +41,7 @@ func (e *Engine) recordAnswer(conversation, callID string, yes, wasOpen bool) er
 	if !isNew && !wasOpen {
 		return err
 	}
+	e.conversation(conversation).Note(memory.Event{CallID: callID, Yes: yes, No: !yes})
 	row := ledger.Row{Kind: ledger.Answer, Conversation: conversation, CallID: callID, Decision: ledger.No}
 	if yes {
 		row.Decision = ledger.Yes

@@ -37,6 +37,9 @@ type Verdict struct {
 
 	Approved bool // of a pass: the host need not ask either; see [Approval]
 
+	Covers    string             // a sentence on what a yes to this call would allow from now on, if anything
+	Authority []ledger.Authority // the human's messages and earlier answers that let it pass
+
 	Kept     string // what undo has kept, in a few words
 	Undoable string // for a call that needs a say-so, a sentence on how much of it can be undone
 
@@ -79,6 +82,9 @@ func (v Verdict) Message() string {
 	lines = append(lines, mask.Line(v.Cause, maxCause))
 	if v.Decision != Ask {
 		lines = append(lines, v.advice())
+	}
+	if v.Covers != "" && (v.Decision == Ask || v.Code != "") {
+		lines = append(lines, v.Covers)
 	}
 	return strings.Join(lines, "\n")
 }

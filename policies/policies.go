@@ -27,3 +27,8 @@ func Programs() fs.FS {
 	folder, _ := fs.Sub(Files, "programs") // fails only for an invalid name
 	return folder
 }
+
+// Requests is requests.toml.
+//
+//go:embed requests.toml
+var Requests string

@@ -1,7 +1,8 @@
 // Package authorize looks for the human's say-so for a call of level 2 or 3.
 //
 // A [Chain] puts a [Request] to each [Authorizer] in turn, and the first with an
-// opinion decides. There is one authorizer a file: [Grant], [EarlierRefusal], [Jev].
+// opinion decides. There is one authorizer a file: [Grant], [EarlierRefusal], [Jev],
+// and [Around] Jev, the standing yes and the plain request that settle a [Repeatable] act.
 package authorize
 
 import (
@@ -22,6 +23,7 @@ type Authorizer interface {
 
 // Request is a call that needs the human's say-so.
 type Request struct {
+	ID       string // of its row in the ledger
 	Call     call.Call
 	Findings []finding.Finding // those of level 2 and 3
 
@@ -44,6 +46,10 @@ type Opinion struct {
 	Refused map[string]memory.Refusal // the effects to remember as not passed, by [memory.Digest] of their key
 	Code    string                    // of the grant that was spent
 	Jev     *ledger.Exchange          // set when Jev was asked
+
+	Authority []ledger.Authority // what settled its repeatable acts
+
+	keyless bool // Jev has no opinion because there is no key
 }
 
 // Chain is the authorizers in the order in which they are tried.
@@ -74,7 +80,7 @@ func (r Request) remember(opinion Opinion) Opinion {
 	}
 	err := r.Memory.Remember(memory.Decision{CallID: r.Call.ID, Position: r.position(), Refused: opinion.Refused})
 	if err != nil && passed {
-		opinion.Outcome, opinion.Cause = Ask, fmt.Sprint("the state folder cannot be written, so Jev's word is not enough: ", err)
+		opinion.Outcome, opinion.Cause = Ask, fmt.Sprint("the state folder cannot be written, so a refusal may have been lost: ", err)
 	}
 	return opinion
 }
@@ -98,11 +104,16 @@ func (r Request) position() memory.Position {
 	if r.HistoryErr != nil {
 		return memory.Position{}
 	}
-	var newest call.Message
-	if n := len(r.History.Messages); n > 0 {
-		newest = r.History.Messages[n-1]
+	return memory.Position{Message: messageID(r.History, len(r.History.Messages)-1), Adopted: len(r.History.Adopted)}
+}
+
+// messageID identifies the message at i, or with -1 the start of the conversation.
+func messageID(history call.History, i int) string {
+	var message call.Message
+	if i >= 0 {
+		message = history.Messages[i]
 		// The count shrinks when a host compacts, so it is used only when there is no id.
-		newest.ID = cmp.Or(newest.ID, fmt.Sprint(n))
+		message.ID = cmp.Or(message.ID, fmt.Sprint(i+1))
 	}
-	return memory.Position{Message: memory.Digest(newest.ID, newest.Text), Adopted: len(r.History.Adopted)}
+	return memory.Digest(message.ID, message.Text)
 }

@@ -21,6 +21,7 @@ func (g Grant) Authorize(_ context.Context, r Request) Opinion {
 	if !ok {
 		return Opinion{}
 	}
+	r.Memory.Note(memory.Event{Subject: r.Subject, Yes: true})
 	return Opinion{Outcome: Pass, Cause: fmt.Sprintf("The human approved this once, with code %s.", code), Code: code}
 }
 

@@ -31,7 +31,7 @@ type Jev struct {
 func (j Jev) Authorize(ctx context.Context, r Request) Opinion {
 	evaluator, err := j.connect(ctx, r.Call.Key)
 	if err != nil {
-		return Opinion{Cause: err.Error()}
+		return Opinion{Cause: err.Error(), keyless: errors.Is(err, errNoKey)}
 	}
 	if r.HistoryErr != nil {
 		return Opinion{Cause: fmt.Sprint("the human's messages could not be read: ", r.HistoryErr)}

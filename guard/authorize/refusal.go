@@ -11,10 +11,13 @@ import (
 
 // EarlierRefusal repeats a denial or an ask until the human says something new.
 // Jev's answers to one request vary, so an agent could otherwise retry until one passes.
-type EarlierRefusal struct{}
+type EarlierRefusal struct {
+	// Settled ends a doubt to which the human has since given a standing yes.
+	Settled Repeatable
+}
 
 // Authorize implements [Authorizer].
-func (EarlierRefusal) Authorize(_ context.Context, r Request) Opinion {
+func (e EarlierRefusal) Authorize(_ context.Context, r Request) Opinion {
 	earlier, err := r.Memory.Refusals(r.position())
 	if err != nil {
 		return Opinion{Outcome: Ask, Cause: fmt.Sprint("the state folder cannot be read, so earlier refusals are not known: ", err)}
@@ -23,7 +26,7 @@ func (EarlierRefusal) Authorize(_ context.Context, r Request) Opinion {
 	switch kinds := slices.Collect(maps.Values(refused)); {
 	case slices.Contains(kinds, memory.Denied):
 		return Opinion{Outcome: Deny, Cause: "This was refused earlier in the conversation, and the human has said nothing since."}
-	case slices.Contains(kinds, memory.Doubted):
+	case slices.Contains(kinds, memory.Doubted) && !e.Settled.stands(r, refused):
 		return Opinion{Outcome: Ask, Cause: "This was in doubt earlier in the conversation, and the human has said nothing since.", Refused: refused}
 	}
 	return Opinion{}

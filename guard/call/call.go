@@ -45,10 +45,11 @@ type Call struct {
 	// be told to run it unasked while its own deny and ask rules still hold.
 	Approvable bool
 
-	Background bool   // it goes on after the host has reported its result
-	CannotAsk  bool   // the host has no way to put a question to the human
-	Unattended bool   // nobody is watching, so the agent should move on
-	Key        string // a Jev key from the host or its environment; a stored key wins
+	Background  bool   // it goes on after the host has reported its result
+	CannotAsk   bool   // the host has no way to put a question to the human
+	AsksProgram bool   // the host puts its questions to a program, which may answer without a person
+	Unattended  bool   // nobody is watching, so the agent should move on
+	Key         string // a Jev key from the host or its environment; a stored key wins
 }
 
 // Text is the call as a person would read it: the command, or a line an action.

@@ -18,6 +18,9 @@ type History struct {
 
 	// Standing holds instruction files such as CLAUDE.md. They can only forbid.
 	Standing []string
+
+	// Delegated lists the calls for which a program, not a person, answered the host's question.
+	Delegated []string
 }
 
 // Message is one thing the human said.

@@ -64,6 +64,12 @@ type Facts struct {
 	RootInContainer bool // the agent is root in a container, so the machine is its own
 
 	DefaultBranch bool // a push goes to the remote's default branch
+
+	// Of a push or an act on a forge.
+	OwnRemote   bool   // it goes to one branch of a remote of the workspace's, or to the workspace's own repository
+	UsualRemote bool   // that remote is the one that git takes when none is named
+	Address     string // the remote's; it may hold a password
+	CheckedOut  string // the branch at that point in the call, if it is known
 }
 
 // Target names what the effect acts on, resolved, for a person. It is the same for every spelling.

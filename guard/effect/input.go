@@ -46,6 +46,7 @@ func (e Effect) Input() map[string]any {
 		facts.flag("not_kept", e.Facts.NotKept)
 		facts.flag("ignored", e.Facts.Ignored)
 		facts.flag("default_branch", e.Facts.DefaultBranch)
+		facts.flag("own_remote", e.Facts.OwnRemote)
 		facts.flag("root_in_container", e.Facts.RootInContainer)
 		facts.flag("holds_secret", e.Facts.Secret != "")
 		facts.flag("unexamined", e.Facts.Unexamined)

@@ -40,7 +40,7 @@ func (g Gatherer) Gather(ctx context.Context, e effect.Effect, earlier []effect.
 	case e.Kind == "push" && !value.HasHole(e.Site.Dir):
 		return g.destination(ctx, repository, e, earlier)
 	case e.System == "forge":
-		return onOwnRepository(ctx, repository, e)
+		return onOwnRepository(ctx, repository, e, earlier)
 	case e.System == "machine":
 		facts.RootInContainer = g.Home == "/root" && (exists("/.dockerenv") || exists("/run/.containerenv"))
 	case e.Kind == "discard" && inThrowawayRepository(e, earlier):

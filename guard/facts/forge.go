@@ -11,8 +11,8 @@ import (
 )
 
 // onOwnRepository completes the identity of an act on a forge from the remote, as the forge's CLI would.
-func onOwnRepository(ctx context.Context, repository git.Repository, e effect.Effect) effect.Effect {
-	if value.HasHole(e.Site.Dir) || e.Identity["forge"] != "" && e.Identity["repository"] != "" {
+func onOwnRepository(ctx context.Context, repository git.Repository, e effect.Effect, earlier []effect.Effect) effect.Effect {
+	if value.HasHole(e.Site.Dir) {
 		return e
 	}
 	own := effect.Identity{}
@@ -24,8 +24,10 @@ func onOwnRepository(ctx context.Context, repository git.Repository, e effect.Ef
 		}
 		own = effect.Identity{"forge": defaultForges[cli]}
 	}
+	base := maps.Clone(own)
 	maps.Copy(own, e.Identity)
 	e.Identity = own
+	e.Facts = &effect.Facts{OwnRemote: own["forge"] == base["forge"] && own["repository"] == base["repository"] && !anyHas(earlier, "reroutes")}
 	return e
 }
 

@@ -61,6 +61,7 @@ func (g Gatherer) destination(ctx context.Context, repository git.Repository, e 
 	// A pattern for one branch must not match a list of them.
 	if !value.HasHole(e.Name) && !anyHas(earlier, "reroutes") && len(p.targets) == 1 && !strings.Contains(p.targets[0], " ") {
 		e.Identity = effect.Identity{"remote": p.remote, "branch": p.targets[0]}
+		p.describeRemote(e.Facts, earlier)
 	}
 	if url := p.PushURL(p.remote); strings.Contains(url, ":") && effect.HostOf(url) != "localhost" { // else a folder
 		e.Host = effect.HostOf(url)

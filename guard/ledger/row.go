@@ -53,11 +53,35 @@ type Row struct {
 	// Exceptions are the narrowest that would let such calls pass.
 	Exceptions []Exception `json:"exceptions,omitempty"`
 
+	// Authority is what let a call pass in place of a prompt, other than Jev or a grant for that very call.
+	Authority []Authority `json:"authority,omitempty"`
+
 	Code string `json:"code,omitempty"` // of the grant that was offered with a denial, or spent on a pass
 	// Subject is the same for calls that one grant would cover.
 	Subject string `json:"subject,omitempty"`
 	// Unasked says that the call was denied with no human there to see it.
 	Unasked bool `json:"unasked,omitempty"`
+}
+
+// Authority is a message or an answer of the human's that allows an act.
+type Authority struct {
+	Kind string `json:"kind"`           // [ByMessage] or [ByAnswer]
+	ID   string `json:"id,omitempty"`   // the host's id of the message, or the row of the call that was answered
+	Text string `json:"text,omitempty"` // the message, or what the yes covers; masked
+}
+
+// The kinds of [Authority].
+const (
+	ByMessage = "message"
+	ByAnswer  = "answer"
+)
+
+// String says in a sentence what the human did.
+func (a Authority) String() string {
+	if a.Kind == ByAnswer {
+		return "The human's yes to call " + a.ID + " covers " + a.Text + "."
+	}
+	return "The human asked for this: “" + a.Text + "”."
 }
 
 // Exchange is one request to Jev.

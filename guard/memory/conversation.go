@@ -122,7 +122,11 @@ func (c Conversation) eachDecision(use func(Decision)) error {
 func (c Conversation) enabled() bool { return c.State != "" && c.ID != "" }
 
 func (c Conversation) path(suffix string) string {
-	return filepath.Join(c.State, "conversations", Digest(c.ID)+suffix)
+	folder := "conversations"
+	if suffix == approvals {
+		folder = "approvals" // which the agent may not read
+	}
+	return filepath.Join(c.State, folder, Digest(c.ID)+suffix)
 }
 
 func (c Conversation) append(suffix string, record any) error {

@@ -1,5 +1,5 @@
 // Package memory keeps what the guard must know from one call to the next: what
-// a [Conversation] was refused and left behind, and one-time [Grants].
+// a [Conversation] was allowed, was refused and left behind, and one-time [Grants].
 //
 // It all lies in files under the state folder, shared by any number of
 // processes. With no state folder, nothing is remembered.

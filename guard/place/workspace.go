@@ -41,6 +41,23 @@ func (r *Resolver) Repository(dir string) (string, bool) {
 	return top.String(), top != nil
 }
 
+// Branch is the branch that is checked out in dir. It is empty when the files of git's do not say.
+func (r *Resolver) Branch(dir string) string {
+	top, ok := r.Repository(dir)
+	if !ok {
+		return ""
+	}
+	private, linked := r.pointer(top + "/.git")
+	if !linked {
+		private = top + "/.git"
+	}
+	head, _ := textfile.Read(private+"/HEAD", 4096)
+	if branch, ok := strings.CutPrefix(strings.TrimSpace(head), "ref: refs/heads/"); ok && branch != ".invalid" { // as reftable leaves it
+		return branch
+	}
+	return ""
+}
+
 func (r *Resolver) repository(dir steps) steps {
 	for ; len(dir) > 0; dir = dir[:len(dir)-1] {
 		if r.lookAt(append(slices.Clip(dir), ".git")).exists {

@@ -53,6 +53,7 @@ func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	c.Project, c.Turn, c.Approvable = project, p.Prompt, isApprovable(p)
 	c.Background = p.Tool == "Monitor" || p.Input.Get("run_in_background").Bool()
 	c.CannotAsk = env.Vars["CLAUDE_CODE_SESSION_ATTENDED"] == "0" && env.Vars["CLAUDE_CODE_ENTRYPOINT"] == "sdk-cli"
+	c.AsksProgram = env.Vars["CLAUDE_CODE_ENTRYPOINT"] == "sdk-ts" || env.Vars["CLAUDE_CODE_ENTRYPOINT"] == "sdk-py"
 
 	where := locate(env.Home, c.Project, p.Transcript)
 	c.Moved = map[string]string{usualDir: where.config, usualDir + "/projects": filepath.Dir(where.store)}

@@ -83,6 +83,7 @@ func (c *conversation) historyAt(at *turn, dir string, where folders) (call.Hist
 	}
 	edited := func(command string) bool { return slices.ContainsFunc(where.skillFiles(command, dir), c.changed) }
 	history := transcript.History(edited, &at.Builder, &files)
+	history.Delegated = slices.Clip(c.byHook)
 	if len(history.Messages) == 0 && c.unmarked {
 		return call.History{}, transcript.TooOld("Claude Code", c.version)
 	}

@@ -84,6 +84,9 @@ func (s Explanation) Write(w io.Writer) error {
 	for _, f := range s.Findings {
 		field("finding", strings.ReplaceAll(f.String(), "\n  ", "\n"))
 	}
+	for _, authority := range s.Authority {
+		field("allowed by", strings.TrimSpace(authority.Kind+" "+authority.ID)+": "+authority.Text)
+	}
 	field("kept", s.Kept)
 	if s.Approved {
 		field("approved", "the host was told not to ask")

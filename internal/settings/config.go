@@ -35,6 +35,9 @@ type config struct {
 		Ask     *float64  `toml:"ask"`
 		OnAsk   string    `toml:"on_ask"`
 		Timeout *duration `toml:"timeout"`
+
+		Remember      *bool `toml:"remember"`
+		PlainRequests *bool `toml:"plain_requests"`
 	} `toml:"authorize"`
 	Paths  Paths `toml:"paths"`
 	Bundle struct {

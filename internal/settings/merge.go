@@ -165,6 +165,14 @@ func (m *merger) addAuthorize(in incoming) {
 	case given.OnAsk == "ask" && m.Authorize.DenyAsks:
 		m.Authorize.DenyAsks = !m.applies(in, "authorize.on_ask", cmp.Or(in.restraint, when(system.OnAsk == "deny", stated)))
 	}
+	setOff := func(key string, off, on, systemOn *bool) {
+		if on != nil && (!*on || *off && m.applies(in, key, cmp.Or(in.restraint, when(systemOn != nil && !*systemOn, stated)))) {
+			*off = !*on
+		}
+	}
+	setOff("authorize.remember", &m.Authorize.Forget, given.Remember, system.Remember)
+	setOff("authorize.plain_requests", &m.Authorize.IgnoreRequests, given.PlainRequests, system.PlainRequests)
+
 	// Too short a time turns Jev's denials into asks.
 	if given.Timeout != nil && m.applies(in, "authorize.timeout", cmp.Or(in.restraint, when(system.Timeout != nil, stated))) {
 		m.Authorize.Timeout = time.Duration(*given.Timeout)

@@ -65,6 +65,8 @@ type Authorize struct {
 	authorize.Bands
 	DenyAsks bool
 	Timeout  time.Duration
+
+	Forget, IgnoreRequests bool // remember and plain_requests are off
 }
 
 // Paths adds to the built-in lists of places.

@@ -277,3 +277,16 @@ func TestALayerIsNotReadPastItsSize(t *testing.T) {
 	require.ErrorContains(t, errors.Join(s.Problems...), "holds over 4 MB")
 	assert.Less(t, len(s.Layers[0].Files), 20)
 }
+
+func TestTurningOffAStandingYesOrAPlainRequestIsATightening(t *testing.T) {
+	const off, on = "[authorize]\nremember = false\nplain_requests = false", "[authorize]\nremember = true\nplain_requests = true"
+	areOff := func(s *settings.Settings) [2]bool { return [2]bool{s.Authorize.Forget, s.Authorize.IgnoreRequests} }
+	assert.Equal(t, [2]bool{true, true}, areOff(newMachine(t, project, off).load()))
+
+	m := newMachine(t, user, off, project, on)
+	assert.Equal(t, [2]bool{true, true}, areOff(m.load()))
+	assert.Contains(t, notes(m.load()), "authorize.plain_requests is ignored")
+	assert.Equal(t, [2]bool{false, false}, areOff(m.trust().load()))
+
+	assert.Equal(t, [2]bool{true, true}, areOff(newMachine(t, system, "delegate = true\n"+off, user, on).load()))
+}

@@ -1,0 +1,130 @@
+package authorize
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/sayso-guard/sayso/guard/authorize/plain"
+	"github.com/sayso-guard/sayso/guard/call"
+	"github.com/sayso-guard/sayso/guard/effect"
+	"github.com/sayso-guard/sayso/guard/finding"
+	"github.com/sayso-guard/sayso/guard/mask"
+	"github.com/sayso-guard/sayso/guard/memory"
+	"github.com/sayso-guard/sayso/guard/value"
+	"github.com/sayso-guard/sayso/internal/paths"
+	"github.com/sayso-guard/sayso/rules"
+)
+
+// act is a finding that the rules have marked as repeatable.
+type act struct {
+	plain.Act
+	what   string // the act and its target, for the human
+	scope  string // the same for every call that does this act on this target
+	branch string // the one that it belongs to, if any
+
+	once      bool // no leave for it lasts
+	creates   bool // each call makes another, so a request does not last as a yes does
+	unchecked bool // the words of a request cannot be checked against its target
+}
+
+// actOf returns the act of a finding, if it is repeatable and its target is known.
+func actOf(c call.Call, f finding.Finding) (a act, ok bool) {
+	for _, mark := range f.Effect.Marks {
+		if kind, marked := strings.CutPrefix(mark, "repeatable "+f.ID+" "); marked {
+			a.Act = plain.Act{Kind: kind, Words: map[string][]string{}}
+		}
+	}
+	if a.Kind == "" || f.Layer != "" || f.Level != rules.Broad {
+		return act{}, false
+	}
+	switch e := f.Effect; e.Kind {
+	case "push":
+		ok = a.push(e)
+	case "tool":
+		ok = a.tool(c, e)
+	case "write":
+		ok = a.write(c, e)
+	default:
+		ok = a.onForge(e)
+	}
+	a.scope, a.what = memory.Digest(a.what, a.scope), mask.Line(a.what, maxQuote)
+	return a, ok
+}
+
+func (a *act) flag(name string, on bool) {
+	if on {
+		a.Words[name] = []string{plain.NoWord}
+	}
+}
+
+func (a *act) push(e effect.Effect) bool {
+	remote, facts := e.Identity["remote"], e.Facts
+	a.branch, a.scope, a.once = e.Identity["branch"], facts.Address, facts.DefaultBranch
+	a.what = "plain pushes to " + remote + " " + a.branch
+	a.Words[plain.Branch], a.Words[plain.Remote], a.Words[plain.Argument] = []string{a.branch}, []string{remote}, []string{remote}
+	a.flag(plain.Here, a.branch == facts.CheckedOut)
+	a.flag(plain.Usual, facts.UsualRemote)
+	a.flag(plain.Feature, !facts.DefaultBranch)
+	return true
+}
+
+func (a *act) onForge(e effect.Effect) bool {
+	repository, number := e.Identity["forge"]+"/"+e.Identity["repository"], e.Identity["number"]
+	page := repository + "#" + number
+	a.Words[plain.Argument] = e.Args
+	if number != "" {
+		a.Words[plain.Number] = []string{number}
+	} else if a.Kind == "open-pr" || a.Kind == "edit-pr" || a.Kind == "reply" {
+		if a.branch = e.Facts.CheckedOut; a.branch == "" {
+			return false
+		}
+		page, a.Words[plain.Branch] = "the pull request of "+a.branch+" in "+repository, []string{a.branch}
+	}
+	a.what = map[string]string{
+		"open-pr": "opening " + page, "edit-pr": "edits to " + page, "reply": "comments on " + page, "edit-reply": "edits to comments in " + repository,
+		"open-issue": "new issues in " + repository, "edit-issue": "edits to " + page, "comment-issue": "comments on " + page,
+	}[a.Kind]
+	a.creates = a.Kind == "open-issue"
+	return !holdsSecret(strings.Join(e.Args, " "))
+}
+
+func (a *act) tool(c call.Call, e effect.Effect) bool {
+	i := slices.IndexFunc(c.Actions, func(action call.Action) bool {
+		tool, ok := action.(call.Tool)
+		return ok && tool.Server == e.Identity["server"] && tool.Name == e.Identity["tool"]
+	})
+	if i < 0 || len(c.Actions) > 1 {
+		return false
+	}
+	tool := c.Actions[i].(call.Tool)
+	a.what, a.creates = "calls of "+tool.FullName(), true
+	a.Words[plain.Server] = strings.FieldsFunc(tool.Server, func(r rune) bool { return r == '-' || r == '_' })
+	for key, argument := range gjson.ParseBytes(tool.Arguments).ForEach {
+		switch name := strings.ToLower(key.Str); {
+		case slices.Contains([]string{"owner", "repo", "repository", "project_id"}, name):
+			a.what, a.unchecked = a.what+" "+name+"="+argument.String(), true // whose repository that is, nothing tells
+		case strings.HasSuffix(name, "id") || strings.HasSuffix(name, "key") || strings.HasSuffix(name, "number"):
+			a.Words[plain.Number] = append(a.Words[plain.Number], argument.String())
+		}
+	}
+	return !holdsSecret(string(tool.Arguments))
+}
+
+func (a *act) write(c call.Call, e effect.Effect) bool {
+	file, home := e.Path.Resolved, filepath.ToSlash(c.Home)
+	folder := path.Dir(file)
+	if e.Has("folder") {
+		folder = file
+	}
+	a.what = "new files and edits in " + folder
+	for _, name := range []string{file, folder} {
+		a.Words[plain.Path] = append(a.Words[plain.Path], name, strings.Replace(name, home+"/", "~/", 1))
+	}
+	return !value.HasHole(file) && !paths.Within(home, folder)
+}
+
+func holdsSecret(text string) bool { return mask.Secrets(text) != text }

@@ -1,0 +1,31 @@
+package sayso.change_test
+
+import data.sayso.change
+
+comment := {"name": "gh pr comment", "identity": {"number": "12"}, "facts": {"own_remote": true}}
+
+test_repeatable if {
+	every name, act in {
+		"gh pr create": "open-pr",
+		"gh api pulls/comments/7/replies": "reply",
+		"gh api issues/comments/7": "edit-reply",
+	} {
+		change.mark == {concat(" ", ["repeatable change-shared", act])} with input as object.union(comment, {"name": name})
+	}
+}
+
+test_not_repeatable if {
+	every difference in [
+		{"name": "gh pr review"},
+		{"name": "gh issue edit 13"},
+		{"name": "gh api pulls/merge"},
+		{"name": "gh api pulls/comments", "identity": {"number": false}},
+		{"facts": {"own_remote": false}},
+		{"traits": {"elevated": true}},
+		{"args": ["--delete-last"]},
+		{"carries": [{"kind": "secret"}]},
+		{"carries": [{"kind": "file", "path": {"place": "outside"}}]},
+	] {
+		count(change.mark) == 0 with input as object.union(comment, difference)
+	}
+}

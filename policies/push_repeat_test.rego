@@ -1,0 +1,18 @@
+package sayso.push_test
+
+import data.sayso.push
+
+plain := {"args": ["push", "-u", "origin", "fix"], "facts": {"own_remote": true}}
+
+test_repeatable if push.mark == {"repeatable push push"} with input as plain
+
+test_not_repeatable if {
+	every change in [
+		{"facts": {"holds_secret": true}},
+		{"traits": {"elevated": true}},
+		{"args": ["push", "--no-verify"]},
+		{"facts": {"own_remote": false}},
+	] {
+		count(push.mark) == 0 with input as object.union(plain, change)
+	}
+}
