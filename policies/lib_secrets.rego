@@ -69,6 +69,7 @@ hidden(origin) if {
 	not tried(origin)
 	some step in origin.through
 	step[0] == "match"
+	count(step) > 1
 	every pattern in alternatives(array.slice(step, 1, count(step))) {
 		only_harmless(origin.kind, trim_right(trim_left(pattern, `\(`), `\)`))
 		not may_find_a_secret(pattern)
@@ -77,7 +78,15 @@ hidden(origin) if {
 
 tried(origin) if origin.through[_][0] == "secrets"
 
-alternatives(patterns) := split(replace(lower(concat("|", patterns)), `\|`, "|"), "|")
+alternatives(patterns) := [alternative |
+	some pattern in patterns
+	some alternative in split(distributed(replace(lower(pattern), `\|`, "|")), "|")
+]
+
+# ^(a|b)= finds what a=|b= does, or less.
+distributed(pattern) := replace(replace(pattern, "|", "=|"), `\`, "") if {
+	regex.match(`^\^?\\?\([\w|]+\\?\)=$`, pattern)
+} else := pattern
 
 leading_name(pattern) := regex.split(`\W`, trim_left(pattern, `\(^`))[0]
 

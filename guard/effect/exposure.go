@@ -118,6 +118,9 @@ func (r *run) narrow(filter func(text *leak.Text, source value.Source, positions
 			}
 			positions, tried := remaining(source)
 			if !tried && source.Kind == value.File && leak.IsSecret(r.sources[source.Name].Labels) && !r.cameUpon[source.Name] {
+				if !text.HasSettings() { // nothing tells which of its lines are harmless
+					continue
+				}
 				text.Strictly()
 			}
 			if !tried {

@@ -63,6 +63,11 @@ func Read(name, content string, labels []string) *Text {
 	return t
 }
 
+// HasSettings reports whether any line gives a name a value.
+func (t *Text) HasSettings() bool {
+	return slices.ContainsFunc(t.lines, func(l line) bool { return strings.ContainsAny(strings.TrimRight(l.text, "=\r"), "=:") })
+}
+
 // Strictly also marks what is only likely to be a secret. It is for a file of secrets that was asked for by name.
 func (t *Text) Strictly() {
 	for i, l := range t.lines {
@@ -159,7 +164,9 @@ func secretsIn(content string, labels []string) (found []span) {
 		return nil
 	}
 	for _, c := range mask.Find(content) {
-		if !c.Example && isLive(c, content) && (c.Kind == mask.Token || !has(exampleLabel)) {
+		// Anyone can sign a JSON Web Token, and tests do.
+		isIssued := c.Kind == mask.Token && !strings.HasPrefix(content[c.Start:], "eyJ")
+		if !c.Example && isLive(c, content) && (isIssued || !has(exampleLabel)) {
 			found = append(found, span{c.Start, c.End})
 		}
 	}
