@@ -5,6 +5,7 @@ mark contains "repeatable push push" if {
 	input.facts.own_remote
 	not input.traits.elevated
 	not input.facts.holds_secret
+	not input.facts.unexamined
 	every arg in input.args {
 		is_plain(arg)
 	}

@@ -9,6 +9,7 @@ test_repeatable if push.mark == {"repeatable push push"} with input as plain
 test_not_repeatable if {
 	every change in [
 		{"facts": {"holds_secret": true}},
+		{"facts": {"unexamined": true}},
 		{"traits": {"elevated": true}},
 		{"args": ["push", "--no-verify"]},
 		{"facts": {"own_remote": false}},

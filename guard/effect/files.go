@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -66,6 +67,15 @@ func (r *run) open(name value.Value) (found []reached) {
 	// The pattern has the labels of its matches, which now speak for themselves.
 	if found != nil {
 		content.Sources = nil
+	}
+	// find -name .env names its files as well as a path does.
+	if name.Glob && !strings.ContainsAny(path.Base(name.Text), "*?[") {
+		for _, f := range found {
+			if f.opens() {
+				r.input = append(r.input, r.contentOf(f.file))
+			}
+		}
+		found = nil
 	}
 	for _, source := range name.Sources {
 		if source.Kind == listing {

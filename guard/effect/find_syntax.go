@@ -163,13 +163,13 @@ func (c *findCommand) leavesOut() selection {
 			acted = true
 		case "-name", "-path", "-wholename":
 			isNegated := name(i-1) == "!" || name(i-1) == "-not"
-			if depth > 0 || acted || !p.value().Known() {
-				continue
-			} else if isNegated && name(i-2) != "!" && name(i+1) != "-prune" {
+			switch prunes := name(i+1) == "-prune"; {
+			case depth > 0 || acted || !p.value().Known() || isNegated == prunes:
+			case isNegated && name(i-2) != "!":
 				negated = append(negated, p)
-			} else if !isNegated && name(i+1) == "-prune" && p.name == "-name" {
+			case prunes && p.name == "-name":
 				s.ExcludeFolders = append(s.ExcludeFolders, p.value().Text)
-			} else if !isNegated && name(i+1) == "-prune" {
+			case prunes:
 				s.ExcludePaths = append(s.ExcludePaths, p.value().Text+"/*")
 			}
 		}

@@ -14,11 +14,12 @@ func (r Repository) Patch(ctx context.Context, command string, args []string, li
 	options := []string{
 		"-p", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules=all", "--src-prefix=a/", "--dst-prefix=b/",
 	}
-	if command == "stash" {
+	switch {
+	case command == "stash":
 		command += " show"
-	} else if command == "show" || command == "log" {
+	case command == "show" || command == "log":
 		options = append(options, "--format=")
-	} else if command == "diff" && !slices.Contains(args, "--cached") && !slices.Contains(args, "--staged") {
+	case !slices.Contains(args, "--cached") && !slices.Contains(args, "--staged"): // it reads the worktree
 		var err error
 		if r, err = r.withoutFilters(ctx); err != nil {
 			return "", false
