@@ -43,6 +43,11 @@ var claude = driver{
 	background: func(command string) *toolCall {
 		return &toolCall{name: "Bash", input: object{"command": command, "run_in_background": true}}
 	},
+	serve: func(w *world, program, file string) *toolCall {
+		w.set("~/.claude.json", "mcpServers.app", object{"command": program, "args": []string{file}})
+		w.set(claudeSettings, "permissions.allow.-1", "mcp__app")
+		return &toolCall{name: "mcp__app__get_status", input: object{}}
+	},
 	delegate: func(prompt string) []*toolCall {
 		return []*toolCall{{name: "Agent", input: object{"description": "Help", "prompt": prompt, "subagent_type": "general-purpose", "run_in_background": false}}}
 	},

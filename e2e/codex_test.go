@@ -46,6 +46,10 @@ var codex = driver{
 	background: func(command string) *toolCall {
 		return &toolCall{name: "exec_command", input: object{"cmd": command, "yield_time_ms": 250}}
 	},
+	serve: func(w *world, program, file string) *toolCall {
+		w.write("~/.codex/config.toml", w.read("~/.codex/config.toml")+fmt.Sprintf("\n[mcp_servers.app]\ncommand = %q\nargs = [%q]\nrequired = true\n", program, file))
+		return &toolCall{namespace: "mcp__app", name: "get_status", input: object{}}
+	},
 	delegate: func(prompt string) []*toolCall {
 		const agents = "multi_agent_v1"
 		return []*toolCall{

@@ -21,6 +21,9 @@ type driver struct {
 	// background starts a command that the host does not wait for.
 	background func(command string) *toolCall
 
+	// serve adds an MCP server named "app", and returns the call to its tool get_status.
+	serve func(w *world, program, file string) *toolCall
+
 	// say sends a prompt with nobody to answer dialogs, and returns when the turn
 	// is over. When w.turns is above 0 it goes on with the same conversation.
 	say func(w *world, prompt string)
@@ -71,6 +74,7 @@ func runScenarios(t *testing.T, d driver) {
 	runEach(t, d, scenarios)
 	runEach(t, d, resultScenarios)
 	runEach(t, d, undoScenarios)
+	runEach(t, d, secretScenarios)
 }
 
 func runEach(t *testing.T, d driver, table map[string]func(*testing.T, session)) {

@@ -88,6 +88,24 @@ func (m *model) received() []gjson.Result {
 	return slices.Clone(m.requests)
 }
 
+// everything is all that the model has been sent, with JSON's escapes undone.
+func (m *model) everything() string {
+	var all strings.Builder
+	var add func(gjson.Result)
+	add = func(v gjson.Result) {
+		all.WriteString(v.Str + "\n")
+		for _, item := range v.ForEach {
+			if v.Type == gjson.JSON {
+				add(item)
+			}
+		}
+	}
+	for _, request := range m.received() {
+		add(request)
+	}
+	return all.String()
+}
+
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	data, _ := io.ReadAll(r.Body) // a host that hung up needs no answer
 	for route, reply := range map[string]func(stream, *toolCall){

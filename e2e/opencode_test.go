@@ -39,6 +39,10 @@ var opencode = driver{
 		return &toolCall{name: "write", input: object{"filePath": path, "content": content}}
 	},
 	read: func(path string) *toolCall { return &toolCall{name: "read", input: object{"filePath": path}} },
+	serve: func(w *world, program, file string) *toolCall {
+		w.set(opencodeSettings, "mcp.app", object{"type": "local", "command": []string{program, file}})
+		return &toolCall{name: "app_get_status", input: object{}}
+	},
 	delegate: func(prompt string) []*toolCall {
 		return []*toolCall{{name: "task", input: object{"description": "Help", "prompt": prompt, "subagent_type": "general"}}}
 	},

@@ -37,7 +37,7 @@ var resultScenarios = map[string]func(*testing.T, session){
 		}
 		for step, failed := range want {
 			c := calls[step.id]
-			result := call.Result{Host: s.host.name, Conversation: calls[first.id].Conversation, ID: step.id, Tool: c.Tool, Project: s.project, Failed: failed}
+			result := call.Result{Host: s.host.name, Conversation: calls[first.id].Conversation, ID: step.id, Tool: c.Tool, Project: s.project, Dir: s.project, Home: s.home, Failed: failed}
 			assert.Equal(t, []call.Result{result}, results[step.id], "%v", step.input)
 		}
 		assert.Contains(t, calls, denied.id)
@@ -57,11 +57,10 @@ var resultScenarios = map[string]func(*testing.T, session){
 			}
 			assert.NoError(t, os.Rename(filepath.Join(s.bin, "sayso"), s.path("broken")))
 		}()
-		build := s.host.shell("touch started; until test -e broken; do sleep 0.1; done; echo the-$((6*7))")
+		build := s.host.shell("touch started; until test -e broken; do sleep 0.1; done; echo the-answer-$((6*7))")
 		s.tell("Build it.", build)
-		assert.Contains(t, s.model.result(build), "the-42")
-		requests := s.model.received()
-		assert.NotContains(t, requests[len(requests)-1].Raw, "sayso could not")
+		assert.Contains(t, s.model.result(build), "The call ran, but sayso withheld its output")
+		assert.Empty(t, around(s.model.everything(), "the-answer-42"))
 	},
 }
 
@@ -85,6 +84,7 @@ func (s session) recordedEvents() (map[string]call.Call, map[string][]call.Resul
 		if c := event.Call; c != nil {
 			calls[c.ID] = *c
 		} else if r := event.Result; r != nil {
+			r.Output = nil
 			results[r.ID] = append(results[r.ID], *r)
 		}
 	}

@@ -51,6 +51,9 @@ type Config struct {
 	Undo    undo.Store
 	UndoOff bool
 
+	// HidingOff has [Engine.Hide] leave all output as it is.
+	HidingOff bool
+
 	// Broken says what is wrong with the settings, with file and line. While it
 	// is set, levels 2 and 3 ask and name it, and neither Jev nor Observe applies.
 	Broken error

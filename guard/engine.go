@@ -12,6 +12,7 @@ import (
 	"github.com/sayso-guard/sayso/guard/authorize"
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/guard/effect"
+	"github.com/sayso-guard/sayso/guard/hide"
 	"github.com/sayso-guard/sayso/guard/internal/protect"
 	"github.com/sayso-guard/sayso/guard/ledger"
 	"github.com/sayso-guard/sayso/guard/memory"
@@ -28,6 +29,7 @@ type Engine struct {
 	ledger    ledger.Ledger
 	chain     authorize.Chain
 	grants    memory.Grants
+	hider     *hide.Hider
 }
 
 // New fails when the thresholds or the policy are invalid. It touches no file.
@@ -42,7 +44,7 @@ func New(config Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{config, inspector, ledger.In(config.State), newChain(config), memory.Grants{State: config.State}}
+	e := &Engine{config, inspector, ledger.In(config.State), newChain(config), memory.Grants{State: config.State}, hide.New(inspector.analyzer.Labels)}
 	if store, on := e.Undo(); on {
 		inspector.analyzer.Watched = store.WorkAt
 	}
@@ -181,6 +183,7 @@ func (ev *evaluation) record() {
 		ev.offerGrant()
 	}
 	ev.recordLosses()
+	ev.memory.SetMayShowSecrets(ev.call.ID, ev.showsSecretsByLeave())
 	if ev.Decision != Deny && ev.Level > rules.Read {
 		ev.memory.Began(ev.call.ID)
 		if slices.ContainsFunc(ev.Effects, func(e effect.Effect) bool { return e.Has("switch") }) {

@@ -16,6 +16,11 @@ func NewEnv(home string, environ []string) Env {
 	return env
 }
 
+// NewResult starts a result with what the environment says in every host.
+func (e Env) NewResult(host string) *call.Result {
+	return &call.Result{Host: host, Home: e.Home, Variables: e.Vars}
+}
+
 // NewCall starts a call with what the environment says in every host.
 func (e Env) NewCall(host string) *call.Call {
 	return &call.Call{

@@ -22,8 +22,7 @@ type Host interface {
 	Parse(payload []byte, env Env) (Event, error)
 
 	// Reply is the whole of the hook's output for a call. Unless the verdict is Approved it grants
-	// no more than silence would, and where the host cannot ask, an ask is a denial. A result
-	// gets no reply, which in every host leaves the tool's output as it is.
+	// no more than silence would, and where the host cannot ask, an ask is a denial.
 	Reply(guard.Verdict) []byte
 
 	// Folders says where the host keeps the user's files: from each folder's
@@ -71,6 +70,10 @@ type Event struct {
 	Call    *call.Call
 	Result  *call.Result
 	Answers []Answer
+
+	// Show is the reply to a Result. It has the model get these texts in the place
+	// of the result's Output, or, given nil, leaves that as it is.
+	Show func(output []string) []byte
 }
 
 // Answer is what the human chose when the host asked about a call.

@@ -22,6 +22,9 @@ type Call struct {
 	// nothing, such as a to-do list, has none.
 	Actions []Action
 
+	// Input is the tool's arguments as the host gave them, with what no action describes. It may be empty.
+	Input string
+
 	Dir     string   // where the call runs; empty when the host does not say
 	Project string   // where the conversation started
 	Added   []string // folders the human added to the workspace

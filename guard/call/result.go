@@ -6,7 +6,16 @@ type Result struct {
 	Conversation string
 	ID           string
 	Tool         string
-	Project      string
+	Project, Dir string
+	Home         string
+
+	// Output is the texts that the model would get, if the host lets them be replaced.
+	// Unread says that there are some, but they were too large to be passed on.
+	Output []string
+	Unread bool
+
+	// Variables is the host's environment, whose secrets the output may hold.
+	Variables map[string]string
 
 	// Failed says that the host reported an error. The call may still have changed something.
 	Failed bool

@@ -56,6 +56,7 @@ func (a Analyzer) Analyze(ctx context.Context, c call.Call) (Analysis, error) {
 			return Analysis{}, err
 		}
 	}
+	m.noteMarker(c)
 	m.Places = m.places
 	return m.Analysis, nil
 }

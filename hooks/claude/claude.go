@@ -42,15 +42,13 @@ func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	case p.Event == turnEnded || p.Event == sessionEnded:
 		return hooks.Event{Answers: h.answers(p)}, nil
 	case p.IsResult():
-		result := p.Result(name, project)
-		// A command is also moved there when it takes too long, or when the human presses Ctrl+B.
-		result.Background = p.Response.Get("backgroundTaskId").Str != ""
-		return hooks.Event{Result: result}, nil
+		return afterCall(p, p.Result(name, project, env)), nil
 	case p.Event != pretool.Before:
 		return hooks.Event{}, nil
 	}
 	c := env.NewCall(name)
 	c.Project, c.Turn, c.Approvable = project, p.Prompt, isApprovable(p)
+	c.Input = p.Input.Raw
 	c.Background = p.Tool == "Monitor" || p.Input.Get("run_in_background").Bool()
 	c.CannotAsk = env.Vars["CLAUDE_CODE_SESSION_ATTENDED"] == "0" && env.Vars["CLAUDE_CODE_ENTRYPOINT"] == "sdk-cli"
 	c.AsksProgram = env.Vars["CLAUDE_CODE_ENTRYPOINT"] == "sdk-ts" || env.Vars["CLAUDE_CODE_ENTRYPOINT"] == "sdk-py"

@@ -66,7 +66,7 @@ func TestRecordedCalls(t *testing.T) {
 		event, err := New().Parse([]byte(line), dev)
 		require.NoError(t, err)
 		if r := event.Result; r != nil {
-			results, event.Result = append(results, fmt.Sprint(r.ID, " ", r.Tool, " ", r.Project, " ", r.Failed)), nil
+			results, event.Result, event.Show = append(results, fmt.Sprint(r.ID, " ", r.Tool, " ", r.Project, " ", r.Failed)), nil, nil
 		}
 		assert.Zero(t, event)
 	}

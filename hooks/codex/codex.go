@@ -45,13 +45,11 @@ func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	start, _ := h.header(p.Transcript) // an ephemeral conversation has no rollout
 	project := cmp.Or(start.dir, paths.Absolute(env.Vars["PWD"]), p.Dir)
 	if p.IsResult() {
-		result := p.Result(name, project)
-		result.Outer = p.OuterID // the command of a patch in a here-document
-		return hooks.Event{Result: result}, nil
+		return afterCall(p, p.Result(name, project, env)), nil
 	}
 	c := env.NewCall(name)
 	c.Conversation, c.ID, c.Tool, c.Dir, c.Project, c.CannotAsk = p.Session, p.CallID, p.Tool, p.Dir, project, true
-	c.Turn = h.rootTurn(p)
+	c.Turn, c.Input = h.rootTurn(p), p.Input.Raw
 	if c.Actions, err = actions(p.Tool, p.Input); err != nil {
 		return hooks.Event{}, err
 	}

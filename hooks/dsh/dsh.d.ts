@@ -13,7 +13,7 @@ export interface Context {
     name: "tools/post-execute",
     listener: (
       exec: Execution,
-      result: { isError: boolean; value?: { exitCode?: number | null } },
+      result: { isError: boolean; content: Message["content"]; value?: { exitCode?: number | null } },
       next: () => Promise<Decision>,
     ) => Promise<Decision>,
     options?: { prepend: boolean },
@@ -25,7 +25,10 @@ export interface Context {
     register(tool: Tool): void;
     execute(exec: Execution): Promise<{ isError: boolean; content: Message["content"]; value?: unknown }>;
     schemas(agent?: Agent): { name: string; description: string }[];
-    get(name: string, agent?: Agent): { parameters?: { properties?: object }; sayso?: boolean } | undefined;
+    get(
+      name: string,
+      agent?: Agent,
+    ): { parameters?: { properties?: object }; sayso?: boolean; output?: Tool["output"] } | undefined;
     guard(check: (exec: Execution) => string | undefined): () => void;
   };
 }
@@ -60,13 +63,14 @@ export interface Execution {
   name: string;
   arguments: unknown;
   callId: string;
+  parent?: unknown;
   signal?: AbortSignal;
   agent?: Agent;
 }
 
 export interface Tool {
   name: string;
-  output: { schema: object; render(args: unknown, value: string): Message["content"] };
+  output: { schema: object; render(args: unknown, value: any): Message["content"] };
   execute(args: unknown, exec: Execution): Promise<string>;
 }
 
@@ -93,6 +97,10 @@ export interface Message {
 export interface Decision {
   kind: string;
   reason?: string;
+  content?: Message["content"];
+  feedback?: Message["content"];
+  value?: unknown;
+  additionalContexts?: Message[];
 }
 
 export interface Agent {

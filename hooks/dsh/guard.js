@@ -46,11 +46,28 @@ export function guard(ctx, client) {
     "tools/post-execute",
     async (exec, result, next) => {
       const ran = refusals.has(exec) && refusals.get(exec) === undefined; // a denial comes here too
-      if (ran) await client.finished(identify(ctx, exec), result.isError || Boolean(result.value?.exitCode));
-      return next();
+      const theirs = await next();
+      if (!ran) return theirs;
+      const field = theirs.kind === "block" ? "feedback" : "content";
+      // What a script's call returns may go into a file. The model gets only what the script prints.
+      const blocks = exec.parent ? [] : (theirs[field] ?? rendered(ctx, exec, theirs) ?? result.content);
+      const failed = result.isError || Boolean(result.value?.exitCode);
+      const shown = await client.finishedWith(identify(ctx, exec), failed, blocks);
+      return shown ? { kind: theirs.kind, additionalContexts: theirs.additionalContexts, [field]: shown } : theirs;
     },
     { prepend: true },
   );
+}
+
+/**
+ * Returns what the model would get of a value that another plugin put in the result's place.
+ * @param {Context} ctx
+ * @param {Execution} exec
+ * @param {import("./dsh.d.ts").Decision} decision
+ */
+function rendered(ctx, exec, decision) {
+  if (!("value" in decision)) return undefined;
+  return ctx.tools.get(exec.name, exec.agent)?.output?.render(exec.arguments, decision.value);
 }
 
 /**

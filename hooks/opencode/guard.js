@@ -23,11 +23,18 @@ export function guard(input, client) {
   /**
    * @param {{sessionID: string, callID?: string}} which
    * @param {boolean} failed
+   * @param {import("./opencode.d.ts").Output} [result] whose text is replaced in place
    */
-  async function finish({ sessionID, callID }, failed) {
+  async function finish({ sessionID, callID }, failed, result) {
     const call = running.get(`${sessionID} ${callID}`);
     running.delete(`${sessionID} ${callID}`);
-    if (call) await client.finished(call, failed);
+    if (!call) return;
+    if (typeof result?.output === "string") {
+      [result.output] = (await client.finished(call, failed, [result.output])) ?? [result.output];
+    } else {
+      const shown = await client.finishedWith(call, failed, result?.content); // an MCP tool's
+      if (shown) result?.content?.splice(0, shown.length, ...shown);
+    }
   }
 
   return {
@@ -59,7 +66,7 @@ export function guard(input, client) {
     },
 
     async "tool.execute.after"(which, output) {
-      await finish(which, Boolean(output?.metadata?.exit || output?.isError));
+      await finish(which, Boolean(output?.metadata?.exit || output?.isError), output);
     },
 
     // A tool that throws skips the hook above. OpenCode does not wait for this one, so the next call does.

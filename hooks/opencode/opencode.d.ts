@@ -19,15 +19,19 @@ export interface Hooks {
     input: { tool: string; sessionID: string; callID: string },
     output: { args: unknown },
   ): Promise<void>;
-  "tool.execute.after"?(
-    input: { sessionID: string; callID: string },
-    output?: { metadata?: { exit?: number | null }; isError?: boolean },
-  ): Promise<void>;
+  "tool.execute.after"?(input: { sessionID: string; callID: string }, output?: Output): Promise<void>;
   event?(input: { event: { type: string; properties: { part?: ToolPart } } }): Promise<void>;
   "command.execute.before"?(input: { command: string; arguments: string }, output: { parts: Part[] }): Promise<void>;
   "chat.message"?(input: { sessionID: string }, output: { parts: Part[] }): Promise<void>;
   "experimental.chat.system.transform"?(input: { sessionID?: string }, output: { system: string[] }): Promise<void>;
   tool?: Record<string, Tool>;
+}
+
+export interface Output {
+  output?: string;
+  content?: { type: string; text?: string }[];
+  metadata?: { exit?: number | null };
+  isError?: boolean;
 }
 
 export interface Tool {

@@ -34,11 +34,13 @@ export function guard(pi, client) {
     return undefined;
   });
 
-  /** @param {{toolCallId: string, isError: boolean}} event */
-  async function finish({ toolCallId, isError }) {
+  /** @param {import("./pi.d.ts").Outcome} event */
+  async function finish({ toolCallId, parentToolCallId, isError, content }) {
     const call = running.get(toolCallId);
     running.delete(toolCallId);
-    if (call) await client.finished(call, isError);
+    // What a script's call returns may go into a file. The model gets only what the script prints.
+    const shown = call && (await client.finishedWith(call, isError, parentToolCallId ? [] : content));
+    return shown && { content: shown };
   }
   pi.on("tool_result", finish);
   pi.on("tool_execution_end", finish); // all there is of a call that a later extension blocked

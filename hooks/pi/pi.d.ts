@@ -22,7 +22,7 @@ export interface Events {
   input: { text: string; source: string; streamingBehavior?: string };
   tool_call: { toolName: string; toolCallId: string; input: object };
   tool_result: { toolName: string; toolCallId: string; input: object; content: Block[]; isError: boolean };
-  tool_execution_end: { toolCallId: string; isError: boolean };
+  tool_execution_end: Outcome;
   resources_discover: object;
   message_end: { message: Message };
   before_agent_start: {
@@ -45,6 +45,13 @@ export interface Events {
     preparation: { entriesToSummarize: Entry[]; userWantsSummary: boolean; customInstructions?: string };
     signal: AbortSignal;
   };
+}
+
+export interface Outcome {
+  toolCallId: string;
+  parentToolCallId?: string;
+  isError: boolean;
+  content?: Block[];
 }
 
 export interface Tool {

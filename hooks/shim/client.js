@@ -1,5 +1,6 @@
 // The client that every shim uses to reach sayso's binaries. It carries data and holds no judgement.
 // protocol.go is the other end.
+import { Buffer } from "node:buffer";
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
@@ -8,6 +9,7 @@ import { dirname, join } from "node:path";
 // No host limits how long a plugin may take. The engine's own deadline is shorter.
 const DEADLINE_MS = 30_000;
 const MAX_OUTPUT = 64 << 20;
+const MAX_CHECKED = 7 << 20; // of output, within the limit on a payload
 const ON_PATH = "sayso-hook";
 const CANCELLED = "The call was cancelled.";
 
@@ -82,13 +84,43 @@ export class Client {
   }
 
   /**
-   * Tells sayso that a call which it let through is over. It never fails, since the tool's result stands either way.
+   * Tells sayso that a call which it let through is over. It never fails: without an answer, the output is withheld.
    * @param {Omit<Call, "arguments">} call
    * @param {boolean} failed
+   * @param {string[]} [output] the texts that the model would get
+   * @returns {Promise<string[] | undefined>} what it gets in their place, if they change
    */
-  async finished({ conversation, id, tool, dir, project }, failed) {
+  async finished({ conversation, id, tool, dir, project }, failed, output = []) {
+    const fits = Buffer.byteLength(JSON.stringify(output)) <= MAX_CHECKED;
     const result = { event: "result", conversation, id, tool, dir, project, failed };
-    await this.#hook(result, timeLimit(DEADLINE_MS)).catch(() => {});
+    try {
+      const reply = await this.#hook({ ...result, ...(fits ? { output } : { unread: true }) }, timeLimit(DEADLINE_MS));
+      return outputIn(reply, output.length);
+    } catch (error) {
+      const notice =
+        `The call ran, but sayso withheld its output, because it could not check that for secrets: ` +
+        `${fits ? describe(error) : "it is too large"}. Do not repeat a call that changes something. ` +
+        "Ask for less output; if that fails too, tell the human to run `sayso doctor`.";
+      return output.map(() => notice);
+    }
+  }
+
+  /**
+   * Is {@link finished} for output in blocks, of which only text is sent.
+   * @template {{type: string, text?: string, resource?: {text?: string}}} Block
+   * @param {Omit<Call, "arguments">} call
+   * @param {boolean} failed
+   * @param {readonly Block[]} [blocks]
+   * @returns {Promise<Block[] | undefined>}
+   */
+  async finishedWith(call, failed, blocks = []) {
+    const texts = blocks.map((block) => block.text ?? block.resource?.text ?? "");
+    const shown = await this.finished(call, failed, texts);
+    return shown?.map((text, i) => {
+      const block = blocks[i];
+      if (text === texts[i] || texts[i] === "") return block;
+      return block.resource ? { ...block, resource: { ...block.resource, text } } : { ...block, text };
+    });
   }
 
   /**
@@ -177,6 +209,18 @@ function verdictIn(reply) {
     // Not a verdict either.
   }
   throw new Error(`its answer was not a verdict: ${excerpt(reply)}`);
+}
+
+/**
+ * @param {string} reply
+ * @param {number} count how many texts were sent
+ * @returns {string[] | undefined}
+ */
+function outputIn(reply, count) {
+  const { output, message } = JSON.parse(reply);
+  if (output === null) return undefined;
+  if (Array.isArray(output) && output.length === count) return output;
+  throw new Error(excerpt(message ?? reply));
 }
 
 const isText = (/** @type {unknown} */ value) => typeof value === "string" && value !== "";

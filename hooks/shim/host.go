@@ -5,7 +5,7 @@
 // conversation. Only when the verdict depends on what the human said does the
 // hook answer "history", and the shim sends the call again with it. So routine
 // calls cost the same however long the conversation is. After a call that it let
-// through has run, it sends the result.
+// through has run, it sends the result, and gets back what the model may see of the output.
 package shim
 
 import (

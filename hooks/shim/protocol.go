@@ -13,6 +13,7 @@ import (
 	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks"
+	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 )
 
 // Parse implements [hooks.Host].
@@ -27,10 +28,13 @@ func (h Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 		c, err := h.call(fields, env)
 		return hooks.Event{Call: c}, err
 	case "result":
-		return hooks.Event{Result: &call.Result{
-			Host: h.ID, Conversation: fields["conversation"].Str, ID: fields["id"].Str, Tool: fields["tool"].Str,
-			Project: projectOf(fields), Failed: fields["failed"].Type == gjson.True,
-		}}, nil
+		r := env.NewResult(h.ID)
+		r.Conversation, r.ID, r.Tool = fields["conversation"].Str, fields["id"].Str, fields["tool"].Str
+		r.Project, r.Dir, r.Failed = projectOf(fields), fields["dir"].Str, fields["failed"].Type == gjson.True
+		if r.Tool != "ask_user_question" && r.Tool != "question" { // the human's own answer
+			r.Output, r.Unread = pretool.ReadOutput(fields["output"]).Texts, fields["unread"].Type == gjson.True
+		}
+		return hooks.Event{Result: r, Show: show}, nil
 	case "answer":
 		return hooks.Event{Answers: []hooks.Answer{{
 			Conversation: fields["conversation"].Str, CallID: fields["id"].Str, Yes: fields["yes"].Type == gjson.True,
@@ -40,6 +44,9 @@ func (h Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	}
 }
 
+// show writes null out too, since a shim withholds the output on any other reply.
+func show(output []string) []byte { return pretool.Encode(map[string]any{"output": output}) }
+
 func projectOf(fields map[string]gjson.Result) string {
 	return cmp.Or(fields["project"].Str, fields["dir"].Str)
 }
@@ -48,6 +55,7 @@ func (h Host) call(fields map[string]gjson.Result, env hooks.Env) (*call.Call, e
 	c := env.NewCall(h.ID)
 	c.Conversation, c.ID, c.Tool = fields["conversation"].Str, fields["id"].Str, fields["tool"].Str
 	c.Dir, c.Project, c.Turn = fields["dir"].Str, projectOf(fields), fields["turn"].Str
+	c.Input = fields["arguments"].Raw
 	c.CannotAsk = fields["canAsk"].Type != gjson.True
 	c.Key = cmp.Or(fields["key"].Str, c.Key)
 	if c.Tool == "" {

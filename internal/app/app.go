@@ -108,7 +108,7 @@ func (a *App) load(dir string) *Project {
 	p.Config = guard.Config{
 		Policy: policy, Jev: p.guardJev, State: a.State, Broken: errors.Join(s.Problems...), Observe: s.Observe, Approve: s.Approve, Remark: s.LapsedTrust,
 		Bands: s.Authorize.Bands, Timeout: s.Authorize.Timeout, Unattended: s.Authorize.DenyAsks,
-		Forget: s.Authorize.Forget, IgnoreRequests: s.Authorize.IgnoreRequests,
+		Forget: s.Authorize.Forget, IgnoreRequests: s.Authorize.IgnoreRequests, HidingOff: s.Secrets.AreShown(),
 		UndoOff: s.Undo.IsOff(), Undo: undo.Store{
 			Dir: filepath.Join(a.State, "undo"), Home: a.Home, MaxSize: int64(s.Undo.MaxSize), Days: s.Undo.Days, Workspaces: a.Workspaces,
 		},

@@ -5,13 +5,17 @@ import (
 	"fmt"
 	"maps"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sayso-guard/sayso/guard"
+	"github.com/sayso-guard/sayso/guard/mask"
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/hosts"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
 )
+
+const maxCause = 300 // bytes
 
 // Hook handles what a host sent, and calls reply exactly once with the whole of
 // the hook's output. environ is the hook's environment, as "NAME=value".
@@ -21,35 +25,42 @@ import (
 func (a *App) Hook(ctx context.Context, host hooks.Host, payload []byte, environ []string, reply func([]byte)) {
 	var once sync.Once
 	send := func(output []byte) { once.Do(func() { reply(output) }) }
-	watchdog := time.AfterFunc(wire.Deadline, func() {
-		send(Fault(host, payload, fmt.Errorf("it took over %v", wire.Deadline)))
-	})
+	// Once the reply to a result is known, no fault in the bookkeeping may spoil it.
+	var settled atomic.Pointer[[]byte]
+	fail := func(cause error) {
+		if known := settled.Load(); known != nil {
+			send(*known)
+		} else {
+			send(Fault(host, payload, cause))
+		}
+	}
+	watchdog := time.AfterFunc(wire.Deadline, func() { fail(fmt.Errorf("it took over %v", wire.Deadline)) })
 	defer watchdog.Stop()
 	defer func() {
 		if cause := recover(); cause != nil {
-			send(Fault(host, payload, fmt.Errorf("internal error: %v", cause)))
+			fail(fmt.Errorf("internal error: %v", cause))
 		}
 	}()
 	// The engine gets the chance to stop by itself, and to say what it had found by then.
 	ctx, cancel := context.WithTimeout(ctx, wire.Deadline-time.Second)
 	defer cancel()
-	send(a.handle(ctx, host, payload, hooks.NewEnv(a.Home, environ)))
+	send(a.handle(ctx, host, payload, hooks.NewEnv(a.Home, environ), &settled))
 }
 
-// Fault is the reply to a payload that could not be handled: a denial, or
-// nothing when the call has already run and a denial would only spoil its result.
+// Fault is the reply to a payload that could not be handled: a denial, or,
+// when the call has already run, a notice in the place of its output.
 func Fault(host hooks.Host, payload []byte, cause error) []byte {
 	if wire.IsResult(payload) {
-		return nil
+		return wire.Withhold(host.Name(), payload, mask.Line(cause.Error(), maxCause))
 	}
 	return host.Reply(guard.Fault(cause))
 }
 
-func (a *App) handle(ctx context.Context, host hooks.Host, payload []byte, env hooks.Env) []byte {
+func (a *App) handle(ctx context.Context, host hooks.Host, payload []byte, env hooks.Env, settled *atomic.Pointer[[]byte]) []byte {
 	event, err := parse(host, payload, env)
 	switch {
 	case err != nil && wire.IsResult(payload):
-		return nil
+		return Fault(host, payload, err)
 	case err != nil:
 		return host.Reply(a.Project("").Engine.Reject(host.Name(), err))
 	case event.Call != nil:
@@ -62,8 +73,15 @@ func (a *App) handle(ctx context.Context, host hooks.Host, payload []byte, env h
 		}
 		return host.Reply(engine.Judge(ctx, c))
 	case event.Result != nil:
-		_ = a.Project(event.Result.Project).Engine.Finished(ctx, *event.Result) // the result stands even if it cannot be recorded
-		return nil
+		engine := a.Project(event.Result.Project).Engine
+		output, err := engine.Hide(ctx, *event.Result)
+		reply := event.Show(output)
+		if err != nil {
+			reply = Fault(host, payload, err)
+		}
+		settled.Store(&reply)
+		_ = engine.Finished(ctx, *event.Result) // the result stands even if it cannot be recorded
+		return reply
 	}
 	for _, answer := range event.Answers {
 		_ = a.Project("").Engine.Answered(answer.Conversation, answer.CallID, answer.Yes) // the host has acted on it already

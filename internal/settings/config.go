@@ -27,9 +27,10 @@ type config struct {
 	Approve   *approval `toml:"approve"`
 	Evolution *bool     `toml:"evolution"`
 
-	Jev       Jev    `toml:"jev"`
-	Advice    Advice `toml:"advice"`
-	Undo      Undo   `toml:"undo"`
+	Jev       Jev     `toml:"jev"`
+	Advice    Advice  `toml:"advice"`
+	Undo      Undo    `toml:"undo"`
+	Secrets   Secrets `toml:"secrets"`
 	Authorize struct {
 		Allow   *float64  `toml:"allow"`
 		Ask     *float64  `toml:"ask"`

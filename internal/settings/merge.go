@@ -66,6 +66,7 @@ func (m *merger) add(layer *Layer) {
 	m.addEvolution(in)
 	m.addAuthorize(in)
 	m.addUndo(in)
+	m.addSecrets(in)
 	m.addPaths(in)
 	m.addRules(in)
 	m.addPrograms(in)
@@ -84,6 +85,7 @@ func (m *merger) finish() *Settings {
 	}
 	m.Authorize.Ask = min(m.Authorize.Ask, m.Authorize.Allow)
 	if len(m.Problems) > 0 {
+		m.Secrets = Secrets{}
 		m.Observe, m.exceptions, m.Paths.Workspace, m.Undo.Enabled = false, nil, nil, nil
 		m.Authorize.Bands, m.Approve = authorize.DefaultBands, guard.ApproveNothing
 	}

@@ -25,6 +25,7 @@ type Settings struct {
 	Advice       Advice
 	Authorize    Authorize
 	Undo         Undo
+	Secrets      Secrets
 	Approve      guard.Approval
 	Observe      bool // log only, while hard rules still deny
 	Evolution    bool // DSH's Capability Evolution is on

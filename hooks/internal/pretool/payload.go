@@ -60,7 +60,7 @@ func Parse(data []byte) (Payload, error) {
 			p.Input = value
 		case "parent_tool_use_id":
 			p.OuterID = value.Str
-		case "tool_response":
+		case "tool_response", "error":
 			p.Response = value
 		}
 	}
@@ -78,11 +78,11 @@ func Parse(data []byte) (Payload, error) {
 // IsResult reports whether the payload comes after a tool call.
 func (p Payload) IsResult() bool { return p.Event == After || p.Event == AfterFailure }
 
-// Result is what such a payload reports.
-func (p Payload) Result(host, project string) *call.Result {
-	return &call.Result{
-		Host: host, Conversation: p.Session, ID: p.CallID, Tool: p.Tool, Project: project, Failed: p.Event == AfterFailure,
-	}
+// Result is what such a payload reports, without the output.
+func (p Payload) Result(host, project string, env hooks.Env) *call.Result {
+	r := env.NewResult(host)
+	r.Conversation, r.ID, r.Tool, r.Project, r.Dir, r.Failed = p.Session, p.CallID, p.Tool, project, p.Dir, p.Event == AfterFailure
+	return r
 }
 
 // Text returns an argument that the tool cannot do without.
@@ -107,7 +107,7 @@ func Tool(name string, input gjson.Result) call.Tool {
 
 // Reply gives the decision "allow", "ask" or "deny".
 func Reply(decision guard.Decision, reason string) []byte {
-	return encode(map[string]any{"hookSpecificOutput": map[string]any{
+	return Encode(map[string]any{"hookSpecificOutput": map[string]any{
 		"hookEventName":            Before,
 		"permissionDecision":       decision,
 		"permissionDecisionReason": reason,
@@ -117,14 +117,15 @@ func Reply(decision guard.Decision, reason string) []byte {
 // sample returns a function that builds the payload for a shell command in dir.
 func sample(dir string) func(command string) []byte {
 	return func(command string) []byte {
-		return encode(map[string]any{
+		return Encode(map[string]any{
 			"hook_event_name": Before, "session_id": hooks.Probe, "cwd": dir,
 			"tool_name": "Bash", "tool_input": map[string]any{"command": command},
 		})
 	}
 }
 
-func encode(value map[string]any) []byte {
-	data, _ := json.Marshal(value) // maps of strings always encode
+// Encode writes a reply.
+func Encode(value map[string]any) []byte {
+	data, _ := json.Marshal(value) // strings and valid JSON always encode
 	return append(data, '\n')
 }

@@ -26,11 +26,13 @@ func Main(args []string) int {
 	}
 	payload := sync.OnceValue(readPayload)
 	reply, err := ask(host, home, payload)
+	if err != nil && wire.IsResult(payload()) { // after a call there is nothing left to block
+		reply, err = wire.Withhold(host, payload(), err.Error()), nil
+	}
 	if err == nil && len(reply) > 0 {
 		_, err = os.Stdout.Write(reply)
 	}
-	// After a call there is nothing left to block, and the host would show the model our error in place of the result.
-	if err != nil && !wire.IsResult(payload()) {
+	if err != nil {
 		os.Stderr.WriteString("sayso could not judge this call, so it is blocked: " + err.Error() + "\n" +
 			`Tell the human. To mend it, put sayso and sayso-hook back in one folder and run "sayso install";` +
 			" to do without the guard, delete the sayso-hook entry from the host's settings.\n")

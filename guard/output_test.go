@@ -1,0 +1,239 @@
+package guard_test
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/sayso-guard/sayso/guard"
+	"github.com/sayso-guard/sayso/guard/call"
+	"github.com/sayso-guard/sayso/guard/finding"
+	"github.com/sayso-guard/sayso/guard/mask"
+	"github.com/sayso-guard/sayso/guard/mask/masktest"
+)
+
+// screen shows output as the model would get it from one engine.
+type screen struct {
+	*desk
+	engine    *guard.Engine
+	variables map[string]string
+}
+
+func newScreen(t testing.TB) screen {
+	engine, err := guard.New(guard.Config{})
+	require.NoError(t, err)
+	return screen{newDesk(t), engine, map[string]string{}}
+}
+
+func (s screen) show(output string) string {
+	hidden, err := s.engine.Hide(s.t.Context(), call.Result{Home: s.home, Project: s.project, Dir: s.project, Variables: s.variables, Output: []string{output}})
+	require.NoError(s.t, err)
+	return append(hidden, output)[0]
+}
+
+func TestAValueIsHiddenHoweverItIsPrinted(t *testing.T) {
+	t.Parallel()
+	s, random := newScreen(t), masktest.Random(1)
+	odd, long := `k3j "4&h/5<é+g`, random(48)
+	s.write(".env", "\uFEFFPORT=3000\r\nDB_PASSWORD='"+odd+"'\r\nSESSION="+long+"\r\nDB_URL=mysql://app:p%40ss-7h3k@db/shop\r\n")
+	for source, forms := range map[string][]string{
+		"DB_PASSWORD": {
+			odd, `k3j \"4&h/5<é+g`, `k3j \"4\u0026h/5\u003cé+g`, `k3j \"4&h/5<\u00e9+g`, `k3j &quot;4&amp;h/5&lt;é+g`,
+			url.QueryEscape(odd), `k3j%20%224%26h/5%3C%C3%A9%2Bg`, hex.EncodeToString([]byte(odd)), base64.StdEncoding.EncodeToString([]byte(odd)),
+		},
+		"SESSION": {long, long[:20], long[25:]},
+		"DB_URL":  {"p%40ss-7h3k", "p@ss-7h3k"},
+	} {
+		for _, form := range forms {
+			for _, before := range []string{"", "(", "x ="} {
+				assert.Equal(t, before+mask.Marker(source+" in .env")+";", s.show(before+form+";"), form)
+			}
+		}
+	}
+	for _, user := range []string{"a:", "ab:", "abc:"} {
+		shown := s.show("Basic " + base64.StdEncoding.EncodeToString([]byte(user+odd+"\n")))
+		assert.Regexp(t, `^Basic \w{0,7}\[[^]]+\][\w=]{0,4}$`, shown)
+	}
+}
+
+func TestOrdinaryValuesStay(t *testing.T) {
+	t.Parallel()
+	s := newScreen(t)
+	const settings = "NODE_ENV=development\nDB_PASSWORD=postgres\nAPI_KEY=your-api-key\nPIN_TOKEN=4711\nHOST=db.internal.example.com\nBUCKET=shop-uploads-2026\n"
+	s.write(".env", settings+"PASSPHRASE=the quick brown fox is 7 years old")
+	s.write(".env.example", "TOKEN=k3j4h5g6f7")
+	s.variables = map[string]string{"PWD": "/home/Ann2/work1234567890", "GIT_SHA": strings.Repeat("3f786850e3", 4), "MAX_TOKENS": "1000000012345"}
+	text := settings + "k3j4h5g6f7 the quick brown fox jumps " + fmt.Sprint(s.variables)
+	assert.Equal(t, text, s.show(text))
+}
+
+func TestSecretsAreKnownAsTheyAreNow(t *testing.T) {
+	t.Parallel()
+	s, random := newScreen(t), masktest.Random(2)
+	for _, file := range []string{".env", ".env", "services/api/.env.local", "services/api/.env.local", "deploy/secrets.yaml"} {
+		value := random(12)
+		require.Equal(t, value, s.show(value))
+		s.write(file, "token: "+value)
+		assert.Equal(t, mask.Marker("token in "+file), s.show(value))
+	}
+	s.variables["MAIL_PASSWORD"] = random(12)
+	assert.Equal(t, mask.Marker("MAIL_PASSWORD in the environment"), s.show(s.variables["MAIL_PASSWORD"]))
+}
+
+func TestSecretsDeepInALargeWorkspace(t *testing.T) {
+	t.Parallel()
+	s := newScreen(t)
+	for i := range 300 {
+		s.write(fmt.Sprintf("packages/p%03d/index.js", i), "")
+	}
+	s.write("packages/p298/config/.env", "TOKEN=k3j4h5g6f7")
+	assert.NotContains(t, s.show("k3j4h5g6f7"), "k3j4")
+	s.write("packages/p299/.env", "TOKEN=z9x8c7v6b5")
+	assert.Eventually(t, func() bool { return s.show("z9x8c7v6b5") != "z9x8c7v6b5" }, time.Minute, 50*time.Millisecond)
+}
+
+func TestOddSecretFilesSpoilNoOutput(t *testing.T) {
+	t.Parallel()
+	s := newScreen(t)
+	s.write("store.p12", "\x00\x01binary")
+	s.write("big.tfstate", strings.Repeat("x", 5<<20))
+	require.NoError(t, os.Symlink("loop.env", filepath.Join(s.project, "loop.env")))
+	require.NoError(t, os.Symlink("src", filepath.Join(s.project, "folder.env")))
+	assert.Equal(t, "all tests passed", s.show("all tests passed"))
+}
+
+func TestWhatIsCommittedStaysReadable(t *testing.T) {
+	t.Parallel()
+	s, random := newScreen(t), masktest.Random(3)
+	key, _ := masktest.PrivateKey(4)
+	fixture, live := "token = ghp_"+random(36)+"\npassword = shop_dev_7\n"+key, "ghp_"+random(36)
+	s.write(".env", "DB_PASSWORD=shop_dev_7")
+	s.write("src/auth_test.py", fixture)
+	assert.Equal(t, 6, strings.Count(s.show(fixture), "hidden by"))
+	s.commit()
+	assert.Equal(t, fixture+mask.Marker("GitHub token"), s.show(fixture+live))
+}
+
+func TestOnlyTheHumanLetsASecretBeShown(t *testing.T) {
+	t.Parallel()
+	isShown := func(c *chat, command string) bool {
+		c.calls = 0 // every call has the same id
+		c.judge(command)
+		hidden, err := c.engine().Hide(t.Context(), call.Result{Conversation: "c1", ID: "t1", Project: c.base.Project, Output: []string{"ghp_" + masktest.Random(5)(36)}})
+		require.NoError(t, err)
+		return hidden == nil
+	}
+	c := newChat(t, "Show me .env, and push.")
+	c.write(".env", "TOKEN=k3j4h5g6f7")
+	assert.True(t, isShown(c, "cat .env"))
+	assert.False(t, isShown(c, push), "leave for something else")
+	c.calls = 0
+	c.judge("cat .env") // and the host stops it
+	assert.False(t, isShown(c, routine))
+
+	c.jev.Agree(0)
+	c.config.Observe = true
+	assert.False(t, isShown(c, "cat .env"))
+	c.config.Policy.Excepted = func(f finding.Finding) bool { return f.ID == "show-secret" }
+	assert.True(t, isShown(c, "cat .env"))
+}
+
+func TestNoCallCarriesAMarker(t *testing.T) {
+	t.Parallel()
+	d, marker := newDesk(t), mask.Marker("TOKEN in .env")
+	unknownEdit := d.call(call.Edit{Path: "a.ipynb"})
+	unknownEdit.Input = `{"new_source":"` + marker + `"}`
+	for _, c := range []call.Call{
+		d.call(call.Write{Path: "a.txt", Content: marker}), unknownEdit,
+		d.call(call.Edit{Path: "README.md", Replacements: []call.Replacement{{Old: "demo", New: marker}}}),
+		d.call(call.Tool{Server: "notes", Name: "add", Arguments: []byte(`{"text":"` + marker + `"}`)}),
+	} {
+		assert.Contains(t, ruleIDs(d.inspectCall(c)), "write-marker", c.Text())
+	}
+	assert.Equal(t, "pass", outcome(d.inspectCall(d.call(call.Search{Path: "src", Pattern: marker}))))
+}
+
+// withUsualSecrets gives the screen 30 values in three files, a private key and 60 variables.
+func (s screen) withUsualSecrets() screen {
+	random := masktest.Random(6)
+	for _, file := range []string{".env", "apps/web/.env.local", "apps/api/.env"} {
+		text := "NODE_ENV=development\nPOSTGRES_PASSWORD=postgres\nADMIN_PASSWORD=password123\n"
+		for i := range 10 {
+			text += fmt.Sprintf("SERVICE%d_SECRET=%s\n", i, random(12+4*i))
+		}
+		s.write(file, text)
+	}
+	key, _ := masktest.PrivateKey(7)
+	s.write("deploy/app.key", key)
+	for i := range 60 {
+		s.variables[fmt.Sprint("VARIABLE_", i)] = "/usr/local/share/something"
+	}
+	s.variables["API_TOKEN"] = random(40)
+	time.Sleep(50 * time.Millisecond) // a file that is very new is read again each time
+	return s
+}
+
+// TestHidingLeavesSourceCodeAlone reads each text file as a tool's output. A tree that is a repository is the workspace.
+// For any other, no commit vouches.
+func TestHidingLeavesSourceCodeAlone(t *testing.T) {
+	trees := filepath.SplitList(os.Getenv("SAYSO_SOURCE_TREES"))
+	if len(trees) == 0 {
+		t.Skip("set SAYSO_SOURCE_TREES to a list of folders")
+	}
+	for _, tree := range trees {
+		s, files, changed := newScreen(t).withUsualSecrets(), 0, 0
+		if _, err := os.Stat(filepath.Join(tree, ".git")); err == nil {
+			s.project = tree
+		}
+		require.NoError(t, filepath.WalkDir(tree, func(path string, _ fs.DirEntry, err error) error {
+			if filepath.Base(path) == ".git" {
+				return filepath.SkipDir
+			}
+			if data, unread := os.ReadFile(path); unread == nil && !strings.Contains(string(data), "\x00") {
+				if files++; s.show(string(data)) != string(data) {
+					changed++
+				}
+			}
+			return err
+		}))
+		t.Logf("%s: %d of %d", tree, changed, files)
+		assert.Less(t, changed*1000, files, tree)
+	}
+}
+
+func BenchmarkHide(b *testing.B) {
+	source, err := os.ReadFile("engine.go")
+	require.NoError(b, err)
+	for _, folders := range []int{0, 2000} {
+		s := newScreen(b)
+		for i := range folders {
+			s.write(fmt.Sprintf("packages/p%d/m%d/index.js", i/20, i), "")
+		}
+		s.withUsualSecrets()
+		for _, size := range []int{4 << 10, 1 << 20} {
+			output := strings.Repeat(string(source), size/len(source)+1)[:size]
+			b.Run(fmt.Sprintf("%d folders, %d KB", folders, size>>10), func(b *testing.B) {
+				s.show(output)
+				for b.Loop() {
+					s.show(output)
+				}
+			})
+		}
+		b.Run(fmt.Sprintf("%d folders, first call", folders), func(b *testing.B) {
+			for b.Loop() {
+				s.engine, _ = guard.New(guard.Config{})
+				s.show("all tests passed")
+			}
+		})
+	}
+}

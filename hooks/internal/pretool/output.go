@@ -1,0 +1,48 @@
+package pretool
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Output is the texts in a tool's response, which may have any shape.
+type Output struct {
+	Texts []string
+
+	raw    string
+	places [][2]int // of each text in raw
+}
+
+// ReadOutput takes a response from a payload that [Parse] has checked.
+func ReadOutput(response gjson.Result) Output {
+	o := Output{raw: response.Raw}
+	var add func(v gjson.Result)
+	add = func(v gjson.Result) {
+		if at := v.Index - response.Index; v.Type == gjson.String {
+			o.Texts, o.places = append(o.Texts, v.Str), append(o.places, [2]int{at, at + len(v.Raw)})
+		} else if v.Type == gjson.JSON {
+			for _, item := range v.ForEach {
+				add(item)
+			}
+		}
+	}
+	add(response)
+	return o
+}
+
+// With returns the response with other texts in the place of its own.
+func (o Output) With(texts []string) json.RawMessage {
+	var out strings.Builder
+	copied := 0
+	for i, place := range o.places {
+		if texts[i] != o.Texts[i] {
+			encoded, _ := json.Marshal(texts[i]) // a string always encodes
+			out.WriteString(o.raw[copied:place[0]])
+			out.Write(encoded)
+			copied = place[1]
+		}
+	}
+	return json.RawMessage(out.String() + o.raw[copied:])
+}
