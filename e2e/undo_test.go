@@ -57,7 +57,7 @@ var undoScenarios = map[string]func(*testing.T, session){
 		assert.Equal(t, between, s.snapshot())
 	},
 
-	"undo takes back a call that the host did not wait for": func(t *testing.T, s session) {
+	"undo takes back a call that the host did not wait for": func(_ *testing.T, s session) {
 		s.needs(s.host.background != nil, "background commands")
 		s.undoesLateChange(s.host.background)
 	},

@@ -31,7 +31,8 @@
 // # After the call
 //
 // Tell [Engine.Finished] of each call that has run, and [Engine.Answered] what
-// the human chose when asked.
+// the human chose when asked. Pass a tool's output through [Engine.Hide] before
+// the model gets it.
 //
 // # State
 //

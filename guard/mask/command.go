@@ -91,14 +91,15 @@ func (s *scanner) words(at int, inList bool) (words []value) {
 		word := value{start: at}
 		for at < len(s.text) && s.text[at] > ' ' && !in(s.text[at], "`;&|<>()") && (!inList || !in(s.text[at], ",]")) {
 			v := s.value(at)
+			if !v.quoted && in(s.text[at], `"'`) {
+				break // it closes a string that the command stands in
+			}
 			if v.quoted {
 				after := skip(s.text, v.end, func(c byte) bool { return c == '\\' }) + 1
 				if word.quoted = at == word.start; word.quoted {
 					word.start, word.end = v.start, v.end
 				}
 				at = after
-			} else if in(s.text[at], `"'`) {
-				break // it closes a string that the command stands in
 			} else {
 				at, word.quoted = max(at+1, v.end), false
 			}

@@ -108,7 +108,7 @@ func isMonotonous(text string) bool {
 
 // isCommon reports whether a value is too short, or too much like a word, to be anyone's secret.
 func isCommon(text string) bool {
-	const longestWord = 11
+	const longestWord, counting = 11, "1234567890"
 	switch {
 	case len(text) < shortestValue || isTemplate(text) || isMonotonous(text):
 		return true
@@ -123,7 +123,7 @@ func isCommon(text string) bool {
 			rest = rest[len(commonWords[i]):]
 		case in(rest[0], "-_. !"):
 			rest = rest[1:]
-		case digits > 0 && strings.HasPrefix("1234567890", rest[:digits]):
+		case digits > 0 && strings.HasPrefix(counting, rest[:digits]):
 			rest = rest[digits:]
 		default:
 			return false
