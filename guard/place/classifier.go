@@ -11,9 +11,9 @@ type Classifier struct {
 
 // Classifier looks for any of the given labels.
 func (r *Resolver) Classifier(labels ...string) Classifier {
-	wanted := *r.labels
-	wanted.all = slices.DeleteFunc(slices.Clone(wanted.all), func(l label) bool { return !slices.Contains(labels, l.name) })
-	return Classifier{r.labels, &wanted, r, r.workspaceRoot()}
+	wanted := &Labels{vouches: r.labels.vouches}
+	wanted.all = slices.DeleteFunc(slices.Clone(r.labels.all), func(l label) bool { return !slices.Contains(labels, l.name) })
+	return Classifier{r.labels, wanted, r, r.workspaceRoot()}
 }
 
 // Has takes an absolute path whose folder is resolved.
