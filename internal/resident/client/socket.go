@@ -41,7 +41,12 @@ func askResident(sayso, host, home string, payload func() []byte) ([]byte, error
 	request := wire.Request{Host: host, Environ: os.Environ(), Payload: payload()}
 	request.Sent = time.Now()
 	var reply []byte
-	if err = socket.writeAll(request.Encode()); err == nil {
+	if len(request.Payload) <= wire.UsualPayload {
+		err = socket.writeAll(request.Encode())
+	} else if err = socket.writeAll(request.Head()); err == nil {
+		err = socket.writeAll(request.Payload)
+	}
+	if err == nil {
 		reply, err = wire.ReadFrame(untilDeadline{socket, request.Sent.Add(wire.Deadline + time.Second)})
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {

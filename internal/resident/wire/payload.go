@@ -17,7 +17,13 @@ func IsResult(payload []byte) bool {
 // One that is too large is read to its end, and loses the tool's input and
 // output, which lie between the fields that say which call it was.
 func ReadPayload(from io.Reader) ([]byte, error) {
-	payload, err := io.ReadAll(io.LimitReader(from, MaxPayload+1))
+	payload, err := io.ReadAll(io.LimitReader(from, UsualPayload))
+	if err == nil && len(payload) == UsualPayload {
+		// Fresh memory costs only when it is touched, and this much starts no garbage collection.
+		large := bytes.NewBuffer(append(make([]byte, 0, 2<<20), payload...))
+		_, err = large.ReadFrom(io.LimitReader(from, MaxPayload+1-UsualPayload))
+		payload = large.Bytes()
+	}
 	if err != nil || len(payload) <= MaxPayload || !IsResult(payload) {
 		return payload, err
 	}

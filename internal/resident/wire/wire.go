@@ -18,6 +18,9 @@ const (
 	MaxPayload = 8 << 20
 	maxFrame   = MaxPayload + 4<<20 // with room for the environment
 
+	// UsualPayload is the size past which it pays to avoid copying one.
+	UsualPayload = 64 << 10
+
 	// Deadline bounds the judging of one call. Two of them, and SilenceLimit, fit
 	// into the 30 seconds that a host gives its hook.
 	Deadline = 12 * time.Second
@@ -43,14 +46,16 @@ type Request struct {
 }
 
 // Encode returns the request's frame.
-func (r Request) Encode() []byte {
+func (r Request) Encode() []byte { return append(r.Head(), r.Payload...) }
+
+// Head returns the frame up to the payload, so that a large one can follow without being copied.
+func (r Request) Head() []byte {
 	environ := strings.Join(r.Environ, "\x00")
 	size := 1 + 8 + 4 + len(r.Host) + 4 + len(environ) + len(r.Payload)
-	frame := appendNumber(make([]byte, 0, 4+size), int64(size), 4)
+	frame := appendNumber(make([]byte, 0, 4+size-len(r.Payload)), int64(size), 4)
 	frame = appendNumber(append(frame, version), r.Sent.UnixMilli(), 8)
 	frame = append(appendNumber(frame, int64(len(r.Host)), 4), r.Host...)
-	frame = append(appendNumber(frame, int64(len(environ)), 4), environ...)
-	return append(frame, r.Payload...)
+	return append(appendNumber(frame, int64(len(environ)), 4), environ...)
 }
 
 // ReadRequest reads what [Request.Encode] made.
