@@ -215,11 +215,15 @@ func (r *run) searchesBlindly(found []reached) {
 	}
 }
 
-// readsChosenSecrets goes by the name alone where a search picks out files of secrets, and none can be found.
+// readsChosenSecrets goes by the name alone where a search picks out files of secrets and none is found:
+// by their whole name, as for a file that is missing, or in a folder that cannot be looked into.
 func (r *run) readsChosenSecrets(names []value.Value) {
 	for _, chosen := range slices.Concat(r.chosen["include"], r.chosen["glob"]) {
+		if strings.HasPrefix(chosen.Text, "!") || strings.ContainsAny(path.Base(chosen.Text), "*?[{") && r.resolve(names[0], place.Reading).Folder {
+			continue
+		}
 		pattern := value.Value{Text: names[0].Text + "/**/" + chosen.Text, Glob: true}
-		if file := r.resolve(pattern, place.Reading); !strings.HasPrefix(chosen.Text, "!") && leak.IsSecret(file.Labels) && !r.resolve(names[0], place.Reading).Folder {
+		if leak.IsSecret(r.resolve(pattern, place.Reading).Labels) {
 			r.input = append(r.input, r.readFile(pattern))
 		}
 	}
