@@ -1,11 +1,26 @@
 package guard
 
-import "github.com/sayso-guard/sayso/guard/program"
+import (
+	"context"
+
+	"github.com/sayso-guard/sayso/guard/call"
+	"github.com/sayso-guard/sayso/guard/effect"
+	"github.com/sayso-guard/sayso/guard/program"
+)
 
 // Trace lets tests see which clauses their cases meet.
-func (in *Inspector) Trace(trace func(listing string, applied []*program.Clause)) {
+func (in *Inspector) Trace(trace func(ran *program.Invocation, applied []*program.Clause)) {
 	in.analyzer.Trace = trace
 }
 
 // Use has the engine examine calls with a test's inspector.
 func (e *Engine) Use(in *Inspector) { e.inspector = in }
+
+// Analyze finds a call's effects, and spares the time that rules and facts take.
+func (in *Inspector) Analyze(ctx context.Context, c call.Call) ([]effect.Effect, error) {
+	analysis, err := in.analyzer.Analyze(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	return analysis.Effects, nil
+}

@@ -20,7 +20,7 @@ type Analyzer struct {
 	Watched  git.Watched
 
 	// Trace, if set, is told of each command that is looked up, with the clauses that apply to it.
-	Trace func(listing string, applied []*program.Clause)
+	Trace func(in *program.Invocation, applied []*program.Clause)
 }
 
 // Analysis is all that a call can do, in the order in which it would do it.

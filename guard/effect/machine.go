@@ -21,7 +21,7 @@ type machine struct {
 
 	ctx       context.Context
 	programs  *program.Table
-	trace     func(string, []*program.Clause)
+	trace     func(*program.Invocation, []*program.Clause)
 	home      string
 	openInput bool
 	err       error

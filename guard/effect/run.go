@@ -124,7 +124,7 @@ func (r *run) perform(clauses []*program.Clause) (described bool) {
 		r.opaque()
 	}
 	if r.trace != nil {
-		r.trace(r.in.Listing, applied)
+		r.trace(r.in, applied)
 	}
 	return described
 }

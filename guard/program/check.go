@@ -102,10 +102,10 @@ func (c *checker) clause(clause *Clause, entryHasTraits bool) {
 		"with": clause.With != nil, "without": clause.Without != nil,
 	}
 	needs := append([]string{"do"}, action.Needs...)
-	if clause.Match.isSet() {
+	if clause.Match.IsSet() {
 		needs = append(needs, "with")
 	}
-	if clause.Unless.isSet() {
+	if clause.Unless.IsSet() {
 		needs = append(needs, "without")
 	}
 	for _, need := range needs {
@@ -118,7 +118,7 @@ func (c *checker) clause(clause *Clause, entryHasTraits bool) {
 
 func (c *checker) patterns(clause *Clause) {
 	for _, r := range []Regexp{clause.Match, clause.Unless, clause.Pick, clause.Skip} {
-		if !r.isSet() {
+		if !r.IsSet() {
 			continue
 		}
 		if _, err := r.compiled(); err != nil {

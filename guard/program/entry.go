@@ -72,7 +72,8 @@ func (r *Regexp) UnmarshalText(text []byte) error {
 	return nil
 }
 
-func (r Regexp) isSet() bool { return r.compiled != nil }
+// IsSet reports whether the table gives the expression.
+func (r Regexp) IsSet() bool { return r.compiled != nil }
 
 // find returns the first group that matched in text, or all of text when there is none.
 func (r Regexp) find(text string) (string, bool) {

@@ -31,6 +31,16 @@ func (in *Invocation) Clauses() []*Clause {
 	return clauses
 }
 
+// Entries lists the entries that have a say in the command, so that tests can change them.
+func (in *Invocation) Entries() (entries []*Entry) {
+	for _, n := range append([]*node{in.table.unlisted.tree()}, in.path...) {
+		if n.entry != nil && !slices.Contains(entries, n.entry) {
+			entries = append(entries, n.entry)
+		}
+	}
+	return entries
+}
+
 // IsDry reports whether the command has an option with which its entry says that it changes nothing.
 // The n of -dconvert is none, unless the table knows -d, -c and -o to be switches.
 func (in *Invocation) IsDry() bool {
@@ -99,7 +109,7 @@ func (in *Invocation) meets(c *Clause) bool {
 
 func (in *Invocation) has(selectors Words, match Regexp) bool {
 	return slices.ContainsFunc(in.Select(selectors), func(v value.Value) bool {
-		return !match.isSet() || match.matches(v.Text)
+		return !match.IsSet() || match.matches(v.Text)
 	})
 }
 
@@ -134,10 +144,10 @@ func (in *Invocation) Dirs() []value.Value {
 func (in *Invocation) Targets(c *Clause) []value.Value {
 	var targets []value.Value
 	for _, v := range in.Select(c.On) {
-		if c.Skip.isSet() && c.Skip.matches(v.Text) {
+		if c.Skip.IsSet() && c.Skip.matches(v.Text) {
 			continue
 		}
-		if !c.Pick.isSet() {
+		if !c.Pick.IsSet() {
 			targets = append(targets, v)
 		} else if text, ok := c.Pick.find(v.Text); ok {
 			targets = append(targets, v.With(text))
@@ -146,7 +156,7 @@ func (in *Invocation) Targets(c *Clause) []value.Value {
 	if targets == nil {
 		targets = in.Select(c.Default)
 	}
-	if targets == nil && in.OpenInput && !c.Pick.isSet() && (c.On.Has("$stdin") || c.Default.Has("$stdin")) {
+	if targets == nil && in.OpenInput && !c.Pick.IsSet() && (c.On.Has("$stdin") || c.Default.Has("$stdin")) {
 		return []value.Value{value.From()}
 	}
 	return targets
@@ -246,7 +256,7 @@ func (in *Invocation) positional(selector string) ([]value.Value, bool) {
 
 // Nested returns the words from the first one that the clause picks.
 func (in *Invocation) Nested(c *Clause) []value.Value {
-	at := slices.IndexFunc(in.Args, func(word value.Value) bool { return c.Pick.isSet() && c.Pick.matches(word.Text) })
+	at := slices.IndexFunc(in.Args, func(word value.Value) bool { return c.Pick.IsSet() && c.Pick.matches(word.Text) })
 	if at < 0 {
 		return nil
 	}
