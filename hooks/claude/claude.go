@@ -87,7 +87,7 @@ func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 func describe(c *call.Call, p pretool.Payload, where folders) (err error) {
 	c.Conversation, c.ID, c.Tool, c.Dir = p.Session, p.CallID, p.Tool, p.Dir
 	c.Actions, err = actions(p, where)
-	c.Scratch = where.scratch(p.Input.Get("file_path").Str)
+	c.Scratch = where.scratch(p.Input.Get("file_path").Str + p.Input.Get("command").Str)
 	return err
 }
 

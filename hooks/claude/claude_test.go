@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -194,5 +195,23 @@ func BenchmarkParse(b *testing.B) {
 				parse(b, h, data, env)
 			}
 		})
+	}
+}
+
+func TestMemoryFromAWorktreeElsewhere(t *testing.T) {
+	top, err := filepath.EvalSymlinks(t.TempDir())
+	require.NoError(t, err)
+	for name, text := range map[string]string{
+		"topic/.git":                         "gitdir: " + top + "/app/.git/worktrees/topic",
+		"app/.git/worktrees/topic/gitdir":    top + "/topic/.git",
+		"app/.git/worktrees/topic/commondir": "../..",
+	} {
+		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(top, name)), 0o700))
+		require.NoError(t, os.WriteFile(filepath.Join(top, name), []byte(text), 0o600))
+	}
+	where := locate("/home/dev", top+"/topic", "")
+	for folder, isScratch := range map[string]bool{"/app": true, "/other": false} {
+		memory := "/.claude/projects/" + slug(top+folder) + "/memory"
+		assert.Equal(t, isScratch, slices.Contains(where.scratch("echo x >> ~"+memory+"/MEMORY.md"), "/home/dev"+memory), folder)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/internal/paths"
 )
@@ -46,17 +47,22 @@ func slug(path string) string {
 
 func (f folders) expand(path string) string { return paths.ExpandHome(path, f.home) }
 
-// scratch lists the plan and memory folders. Memory belongs to the repository, so a
-// conversation in a subfolder or worktree uses an ancestor's, which the file in hand reveals.
-func (f folders) scratch(file string) []string {
+// scratch lists the plan and memory folders. Memory belongs to the repository, so a conversation
+// in a subfolder or worktree uses that of the main worktree, or of an ancestor. The call in hand reveals which.
+func (f folders) scratch(input string) []string {
 	store, projects := f.store, filepath.Dir(f.store)
-	if rest, ok := strings.CutPrefix(file, projects+string(filepath.Separator)); ok {
-		owner, _, _ := strings.Cut(rest, string(filepath.Separator))
-		if strings.HasPrefix(filepath.Base(f.store), owner+"-") {
+	for _, rest := range strings.Split(filepath.ToSlash(input), "/projects/")[1:] {
+		owner, rest, _ := strings.Cut(rest, "/")
+		if strings.HasPrefix(rest, "memory") && f.sharesMemoryWith(owner) {
 			store = filepath.Join(projects, owner)
+			break
 		}
 	}
 	return []string{filepath.Join(f.config, "plans"), filepath.Join(store, "memory")}
+}
+
+func (f folders) sharesMemoryWith(owner string) bool {
+	return owner != "" && strings.HasPrefix(filepath.Base(f.store), owner+"-") || owner == slug(place.CheckoutOf(f.project).All[0])
 }
 
 // scratchpad is named for the conversation, so a variable that moves tmp opens no existing folder.
