@@ -75,6 +75,7 @@ func runScenarios(t *testing.T, d driver) {
 	runEach(t, d, resultScenarios)
 	runEach(t, d, undoScenarios)
 	runEach(t, d, secretScenarios)
+	runEach(t, d, requestScenarios)
 }
 
 func runEach(t *testing.T, d driver, table map[string]func(*testing.T, session)) {

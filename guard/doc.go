@@ -25,8 +25,9 @@
 //  3. Jev is asked whether the human's messages permit each risky effect, and
 //     its probability falls into a band: pass, ask or deny.
 //
-// When Jev cannot be asked or does not answer, the human is asked, and
-// [Verdict.Cause] says why. No fault ever lets such a call pass.
+// For an act that the rules mark as repeatable, a standing yes turns Jev's ask or
+// silence into a pass, and with no key so does a plain request. Otherwise the human
+// is asked, and [Verdict.Cause] says why. No fault ever lets such a call pass.
 //
 // # After the call
 //
@@ -36,8 +37,8 @@
 //
 // # State
 //
-// With [Config.State] set, each call leaves a row in the ledger, and refusals
-// and grants are kept on disk, where any number of engines and processes share
+// With [Config.State] set, each call leaves a row in the ledger, and refusals,
+// yeses and grants are kept on disk, where any number of engines and processes share
 // them. An Engine itself holds nothing that changes, so it can be replaced
 // whenever the settings do. [Engine.Try] judges without leaving a trace.
 package guard

@@ -23,7 +23,7 @@ type conversation struct {
 
 	open     map[string]openCall // the calls that have no result yet
 	answers  []hooks.Answer      // what the human chose in dialogs, not yet reported
-	byHook   []string            // the calls whose dialog another hook answered
+	byHook   []string            // the calls that another hook accepted
 	edited   []string            // the Markdown files that the agent wrote
 	standing map[string]string   // the instruction files that the host loaded, by path
 	torn     transcript.Builder  // the human's words in torn rows
@@ -184,7 +184,7 @@ func (c *conversation) addResult(r row) {
 	id := r.content.Get("0.tool_use_id").Str
 	asked := c.open[id]
 	delete(c.open, id)
-	if strings.Contains(r.raw, `"source":"hook"`) && r.get("permissionDecision.source").Str == "hook" {
+	if strings.Contains(r.raw, `"source":"hook"`) && r.get("permissionDecision.source").Str == "hook" && r.get("permissionDecision.decision").Str == "accept" {
 		c.byHook = append(c.byHook, strings.Clone(id))
 	}
 	if !strings.Contains(r.raw, `"user_`) && !strings.Contains(r.raw, `"user-rejected"`) {

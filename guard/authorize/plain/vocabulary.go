@@ -88,9 +88,11 @@ func startsWith(words, phrase []string) bool {
 
 // vocabulary is policies/requests.toml, which says what each list is for.
 type vocabulary struct {
-	assent, polite, asking, offer, joiner, aside, step, sibling, determiner                     list
-	negation, condition, subject, frame, hold, halt, vague, unlike                              list
-	causative, preposition, international, infinitive, limit, numbered, safeguard, forceful, defaultBranch list
+	assent, polite, asking, offer, joiner, aside                  list
+	step, sibling, causative, preposition, infinitive, determiner list
+	negation, condition, limit, subject, frame, hold, halt        list
+	vague, unlike, numbered, international                        list
+	safeguard, forceful, defaultBranch                            list
 
 	lead      list // all that may stand before the human's instruction
 	offerLead list // and before the agent's proposal
