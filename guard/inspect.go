@@ -83,6 +83,21 @@ func (in *Inspector) Inspect(ctx context.Context, c call.Call, past func() effec
 	return inspection, nil
 }
 
+// InspectRecorded examines a past call, whose files have changed since. See [facts.Recorded].
+func (in *Inspector) InspectRecorded(ctx context.Context, c call.Call) (Inspection, error) {
+	found, err := in.Inspect(ctx, c, nil)
+	if found.Level < rules.Broad {
+		return found, err
+	}
+	for i := 0; i < len(found.Effects) && err == nil; i++ {
+		if found.Effects[i] = facts.Recorded(found.Effects[i], found.Effects[:i], c.RecordedBranch); found.Effects[i].Facts != nil {
+			found.results[i], err = in.evaluate(ctx, &found.Effects[i])
+		}
+	}
+	in.conclude(&found)
+	return found, err
+}
+
 // conclude sets the findings and the level from the results.
 func (in *Inspector) conclude(inspection *Inspection) {
 	inspection.Level, inspection.Findings = rules.Read, in.findings(inspection.Effects, inspection.results)

@@ -52,7 +52,7 @@ type Archive interface {
 	// Transcripts lists the user's.
 	Transcripts(Setup) []string
 
-	// Calls passes on the tool calls in a file, without their history. It finds
+	// Calls passes on the tool calls in a file, each with the prompts before it. It finds
 	// none in another host's file, and skips those that the host would refuse.
 	Calls(ctx context.Context, path, home string, each func(call.Call)) error
 }

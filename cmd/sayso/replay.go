@@ -20,8 +20,9 @@ func replayCommand() *cobra.Command {
 		Long: `Judge the calls in your Claude Code, pi and Codex transcripts, or in those given,
 by the policy as it stands. Nothing is run, sent or logged.
 
-Jev is not asked, and no fact about a file lowers a level, so "gated" counts more
-calls than you would have been asked about.
+"Prompts" counts the questions that you would have had with no key, had you said
+yes to each. No fact about a file lowers a level, so it errs on the high side.
+The report ends with the exceptions that would have saved most.
 
 Exit status: 0, or 2 when a transcript could not be read or none holds a call.`,
 		Example: `  sayso replay

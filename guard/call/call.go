@@ -35,6 +35,9 @@ type Call struct {
 	// from ".claude" to "/data/claude". It can only make a path more of a concern.
 	Moved map[string]string
 
+	// RecordedBranch is the branch on which a past call ran, if its transcript says.
+	RecordedBranch string
+
 	// AddedLater returns added folders that take time to find, such as those in a
 	// transcript. It is called only for a call that would need a say-so, and may be nil.
 	AddedLater func(context.Context) []string

@@ -14,7 +14,7 @@ type row struct {
 	raw                     string
 	kind, id, parent        string
 	session, prompt, dir    string
-	time, version           string
+	time, version, branch   string
 	origin, source, channel string // the marks: origin.kind, promptSource and rowSource
 	meta, sidechain         bool
 
@@ -28,7 +28,7 @@ func readRow(line string) row {
 		switch key.Str {
 		case "type":
 			r.kind = value.Str
-			if r.kind != "user" && r.kind != "assistant" && r.kind != "attachment" && r.kind != "system" && r.parent == "" {
+			if r.kind != "user" && r.kind != "assistant" && r.kind != "attachment" && r.kind != "system" && r.kind != "progress" && r.parent == "" {
 				return row{}
 			}
 		case "uuid":
@@ -45,6 +45,8 @@ func readRow(line string) row {
 			r.dir = value.Str
 		case "timestamp":
 			r.time = value.Str
+		case "gitBranch":
+			r.branch = value.Str
 		case "version":
 			r.version = value.Str
 		case "origin":

@@ -22,21 +22,26 @@ func (*Host) Transcripts(setup hooks.Setup) []string {
 // Calls implements [hooks.Archive].
 func (*Host) Calls(ctx context.Context, path, home string, each func(call.Call)) error {
 	var (
-		start header
-		added []string
+		start  header
+		added  []string
+		branch string
+		said   transcript.Recording
 	)
 	return transcript.Rows(ctx, path, func(line string) {
 		item := gjson.Get(line, "payload")
 		if start.dir == "" && item.Exists() {
 			start, _ = readHeader(line) // any other row has no folder, or the same one
-			added = start.addedByHuman(home)
+			added, branch = start.addedByHuman(home), item.Get("git.branch").Str
+		}
+		if item.Get("type").Str == "message" && !start.subagent {
+			said.Add(item.Get("role").Str, item.Get("content.0.text").Str)
 		}
 		if kind := item.Get("type").Str; kind != "function_call" && kind != "custom_tool_call" {
 			return
 		}
 		c := call.Call{
 			Host: name, Home: home, Conversation: start.session, ID: item.Get("call_id").Str, Tool: item.Get("name").Str,
-			Project: start.dir, Dir: start.dir, Added: added,
+			Project: start.dir, Dir: start.dir, Added: added, RecordedBranch: branch, History: said.History(),
 		}
 		arguments := gjson.Parse(item.Get("arguments").Str)
 		if dir := arguments.Get("workdir").Str; filepath.IsAbs(dir) {

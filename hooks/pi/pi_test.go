@@ -134,6 +134,10 @@ func TestArchive(t *testing.T) {
 
 	var calls []call.Call
 	require.NoError(t, archive.Calls(t.Context(), file, st.Home, func(c call.Call) { calls = append(calls, c) }))
+	history, err := calls[0].History(t.Context())
+	require.NoError(t, err)
+	assert.NotEmpty(t, history.Messages)
+	calls[0].History = nil
 	assert.Equal(t, []call.Call{{
 		Host: "pi", Conversation: "01a2d535", ID: "call_1", Tool: "bash", Actions: st.Does(call.Shell{Command: "touch r-ask"}),
 		Dir: st.Project, Project: st.Project, Home: st.Home,

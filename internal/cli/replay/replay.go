@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/sayso-guard/sayso/guard"
+	"github.com/sayso-guard/sayso/guard/authorize"
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/transcript"
@@ -55,9 +56,15 @@ func Sources(hosts []hooks.Host, setup hooks.Setup, paths []string) ([]Source, e
 
 // job is one call to judge; order is its position in the replay.
 type job struct {
-	call      call.Call
-	order     int
-	inspector *guard.Inspector
+	call    call.Call
+	order   int
+	project *project
+}
+
+// project is the policy of a folder.
+type project struct {
+	inspector  *guard.Inspector
+	repeatable authorize.Repeatable
 }
 
 // Run judges every call by its project's policy as it stands now, without the
@@ -76,11 +83,11 @@ func Run(ctx context.Context, a *app.App, sources []Source, progress func(files,
 	}
 
 	var (
-		unread     []string
-		calls      int
-		inspectors = map[string]*guard.Inspector{}
-		seed       = maphash.MakeSeed()
-		firstFile  = map[uint64]int{}
+		unread    []string
+		calls     int
+		projects  = map[string]*project{}
+		seed      = maphash.MakeSeed()
+		firstFile = map[uint64]int{}
 	)
 	for i, source := range sources {
 		found := false
@@ -92,10 +99,12 @@ func Run(ctx context.Context, a *app.App, sources []Source, progress func(files,
 				return
 			}
 			firstFile[key] = i
-			if inspectors[c.Project] == nil {
-				inspectors[c.Project], _ = guard.NewInspector(a.Project(c.Project).Config.Policy) // this policy has already loaded once
+			if projects[c.Project] == nil {
+				config := a.Project(c.Project).Config
+				inspector, _ := guard.NewInspector(config.Policy) // this policy has already loaded once
+				projects[c.Project] = &project{inspector, config.Repeatable()}
 			}
-			jobs <- job{c, calls, inspectors[c.Project]}
+			jobs <- job{c, calls, projects[c.Project]}
 			if calls++; calls%1000 == 0 {
 				progress(i, calls)
 			}
@@ -112,7 +121,7 @@ func Run(ctx context.Context, a *app.App, sources []Source, progress func(files,
 	}
 	close(jobs)
 	workers.Wait()
-	return tally.report(len(sources), unread)
+	return tally.report(ctx, len(sources), unread)
 }
 
 func (j job) inspect(ctx context.Context) (found guard.Inspection, err error) {
@@ -121,5 +130,5 @@ func (j job) inspect(ctx context.Context) (found guard.Inspection, err error) {
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	return j.inspector.Inspect(ctx, j.call, nil)
+	return j.project.inspector.InspectRecorded(ctx, j.call)
 }

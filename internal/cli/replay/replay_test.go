@@ -35,6 +35,6 @@ func BenchmarkRun(b *testing.B) {
 	require.NoError(b, err)
 	for b.Loop() {
 		report := replay.Run(b.Context(), app.New(home), sources, func(int, int) {})
-		require.Equal(b, replay.Counts{Calls: 100_000, Gated: 20_000}, report.Counts)
+		require.Equal(b, replay.Counts{Calls: 100_000, Gated: 20_000, Prompts: 20_000}, report.Counts)
 	}
 }

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ const maxExample = 100
 // tally counts what workers found, in whatever order they finish.
 type tally struct {
 	mu            sync.Mutex
+	gated         []gated
 	total         Counts
 	rules         map[string]*Rule
 	conversations map[[2]string]*Conversation
@@ -42,6 +44,10 @@ func (t *tally) count(j job, found guard.Inspection, err error) {
 	}
 	t.total.add(found.Level)
 	c.add(found.Level)
+	if found.Level >= rules.Broad && found.Level != rules.Forbidden {
+		risky := slices.DeleteFunc(slices.Clone(found.Findings), func(f finding.Finding) bool { return f.Level < rules.Broad })
+		t.gated = append(t.gated, gated{j, risky, c})
+	}
 
 	counted := map[string]bool{}
 	for _, f := range found.Findings {
@@ -70,13 +76,14 @@ func (c *Counts) add(level rules.Level) {
 	}
 }
 
-func (t *tally) report(files int, unread []string) *Report {
-	r := &Report{Counts: t.total, Files: files, Unread: unread}
+func (t *tally) report(ctx context.Context, files int, unread []string) *Report {
+	suggestions := t.countPrompts(ctx)
+	r := &Report{Counts: t.total, Files: files, Suggestions: suggestions, Unread: unread}
 	r.Rules = slices.AppendSeq([]*Rule{}, maps.Values(t.rules))
 	slices.SortFunc(r.Rules, func(a, b *Rule) int { return cmp.Or(b.Calls-a.Calls, cmp.Compare(a.ID, b.ID)) })
 	r.Conversations = slices.AppendSeq([]*Conversation{}, maps.Values(t.conversations))
 	slices.SortFunc(r.Conversations, func(a, b *Conversation) int {
-		return cmp.Or(b.Denied-a.Denied, b.Gated-a.Gated, cmp.Compare(a.Host+a.ID, b.Host+b.ID))
+		return cmp.Or(b.Denied-a.Denied, b.Prompts-a.Prompts, b.Gated-a.Gated, cmp.Compare(a.Host+a.ID, b.Host+b.ID))
 	})
 	return r
 }
