@@ -65,28 +65,13 @@ func clauseMutants(c *program.Clause) (all []mutant) {
 		"and":     func(c *clause) *program.Words { return &c.And },
 		"without": func(c *clause) *program.Words { return &c.Without },
 	} {
-		groups := twins(*field(c))
-		for _, group := range groups {
-			add(len(groups) > 1, "selector", group[0]+" in its "+key, func(c *clause) { *field(c) = minus(*field(c), group...) })
+		for _, selector := range *field(c) {
+			add(len(*field(c)) > 1, "selector", selector+" in its "+key, func(c *clause) { *field(c) = minus(*field(c), selector) })
 		}
 	}
 	return all
 }
 
-// twins groups selectors: a long option goes with the short one before it, if it has that letter.
-func twins(selectors program.Words) (groups [][]string) {
-	for i, selector := range selectors {
-		if i > 0 && strings.HasPrefix(selector, "--") {
-			if short := strings.ToLower(selectors[i-1]); len(short) == 2 && short != "--" && short[0] == '-' && strings.Contains(selector, short) {
-				groups[len(groups)-1] = append(groups[len(groups)-1], selector)
-				continue
-			}
-		}
-		groups = append(groups, []string{selector})
-	}
-	return groups
-}
-
-func minus(words program.Words, gone ...string) program.Words {
-	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(gone, word) })
+func minus(words program.Words, gone string) program.Words {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == gone })
 }
