@@ -92,9 +92,12 @@ func (uses tableUses) add(ran *program.Invocation, applied []*program.Clause, fa
 }
 
 func (uses tableUses) notice(clause string, m mutant) bool {
-	return slices.ContainsFunc(uses.met[clause], func(u use[program.Clause]) bool { return u.under(m.change, u.fails) }) ||
+	mayNotice := func(u use[program.Clause]) bool {
+		return m.selector == "" || m.selector == "$stdin" || u.ran.Select(program.Words{m.selector}) != nil
+	}
+	return slices.ContainsFunc(uses.met[clause], func(u use[program.Clause]) bool { return mayNotice(u) && u.under(m.change, u.fails) }) ||
 		slices.ContainsFunc(uses.missed[clause], func(u use[program.Clause]) bool {
-			return u.under(m.change, func() bool {
+			return mayNotice(u) && u.under(m.change, func() bool {
 				return slices.Contains(u.ran.Clauses(), u.part) && u.fails()
 			})
 		})

@@ -13,12 +13,13 @@ import (
 type mutant struct {
 	kind, lacks string
 	change      func(*program.Clause)
+	selector    string // the one that it drops: a command in which that selects nothing cannot notice
 }
 
 func clauseMutants(c *program.Clause) (all []mutant) {
 	add := func(can bool, kind, lacks string, change func(*program.Clause)) {
 		if can {
-			all = append(all, mutant{kind, lacks, change})
+			all = append(all, mutant{kind: kind, lacks: lacks, change: change})
 		}
 	}
 	type clause = program.Clause
@@ -66,7 +67,10 @@ func clauseMutants(c *program.Clause) (all []mutant) {
 		"without": func(c *clause) *program.Words { return &c.Without },
 	} {
 		for _, selector := range *field(c) {
-			add(len(*field(c)) > 1, "selector", selector+" in its "+key, func(c *clause) { *field(c) = minus(*field(c), selector) })
+			if len(*field(c)) > 1 {
+				drop := func(c *clause) { *field(c) = minus(*field(c), selector) }
+				all = append(all, mutant{"selector", selector + " in its " + key, drop, selector})
+			}
 		}
 	}
 	return all
