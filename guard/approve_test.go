@@ -60,6 +60,12 @@ func TestWhatEachSettingApproves(t *testing.T) {
 			// Beyond undo.
 			"kill 4242", "docker rm -f db", "pip uninstall -y requests", "curl -d x http://localhost:3000/reset", "rm -rf /tmp/theirs",
 			"echo PORT=1 >> .env", "gofmt -w .env",
+			"cargo install ripgrep", "pipx install x", "uv tool install x", "gem install rails", "go install x@latest", "npm link", "npm unlink x",
+			"pip install --user requests", "python3 -m pip install requests", "go clean -modcache", "pre-commit install", "git config user.email x@y",
+			// Instructions and tools' settings.
+			"echo x > CLAUDE.md", "echo x > src/AGENTS.md", "mv notes.txt CLAUDE.local.md", "echo x > .npmrc", "echo x > .envrc",
+			// It may be a sensitive one.
+			"terraform output -raw endpoint",
 			"ls " + strings.Repeat("a ", 2000),
 		},
 	} {

@@ -75,6 +75,8 @@ works(effect) if {
 works(effect) if {
 	effect.kind == "change"
 	effect.system == "project"
+	not effect.traits.unkept
+	not effect.traits.reroutes # git's settings are in .git
 	not ends_something(effect)
 }
 
@@ -88,6 +90,18 @@ sensitive(path) if secret(path)
 
 # Git, an editor or a host runs what is in these.
 sensitive(path) if regex.match(`/\.(git|husky|vscode|idea|claude/(commands|agents|hooks|skills))(/|$)`, lower(path.resolved))
+
+# Later conversations follow these instructions.
+sensitive(path) if regex.match(
+	`/((claude|agents|gemini)(\.\w+)?\.md|copilot-instructions\.md|\.(cursor|windsurf|cline)rules|\.(claude|cursor)/rules)(/|$)`,
+	lower(path.resolved),
+)
+
+# These say where a tool gets its code, or what it runs unasked.
+sensitive(path) if regex.match(
+	`/\.(npmrc|yarnrc(\.yml)?|pnpmfile\.cjs|envrc|gitmodules|pre-commit-config\.yaml|cargo/config(\.toml)?)$|/(bunfig\.toml|pip\.conf|uv\.toml)$`,
+	lower(path.resolved),
+)
 
 secret(path) if {
 	some label in {"secret", "credential"}

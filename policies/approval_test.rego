@@ -118,3 +118,10 @@ test_help_and_dry_runs if {
 	not command(object.union(help, {"operands": true}))
 	not command({"only_asks": true, "args": ["--dry-run"]})
 }
+
+test_instructions_and_tool_settings_are_sensitive if {
+	every name in ["CLAUDE.md", "src/AGENTS.md", ".cursor/rules/a.mdc", ".npmrc", ".cargo/config.toml"] {
+		approval.sensitive({"resolved": concat("/", ["/project", name])})
+	}
+	not approval.sensitive({"resolved": "/project/docs/user-agents.md"})
+}
