@@ -92,7 +92,7 @@ func (s *Settings) mismatch(e exception) string {
 	return ""
 }
 
-// misreading judges the exception's own command, to find one that the guard knows by another name or that needs its rule.
+// misreading judges the exception's own command, to find one that the guard knows by another name, that has no branch or that needs its rule.
 func (s *Settings) misreading(ctx context.Context, e exception) string {
 	if e.Command == "" || strings.ContainsAny(e.Command, "*?[{") {
 		return ""
@@ -107,6 +107,11 @@ func (s *Settings) misreading(ctx context.Context, e exception) string {
 	if len(found.Effects) > 0 && !slices.ContainsFunc(found.Effects, func(of effect.Effect) bool { return named(finding.Finding{Effect: of}) }) {
 		last := finding.Finding{Effect: found.Effects[len(found.Effects)-1]}
 		return fmt.Sprintf("the guard knows that command as %q", strings.Join(last.Command(), " "))
+	}
+	// A command that meets no rule yet may be the start of one that pushes, as "git" is.
+	pushes := slices.ContainsFunc(found.Effects, func(of effect.Effect) bool { return of.Kind == "push" })
+	if e.Branch != "" && found.Level >= rules.Broad && !pushes {
+		return "only a git push has a branch, and that command is none"
 	}
 	if e.Rule == "" && found.Level == rules.Irreversible && !slices.ContainsFunc(found.Findings, excusableByTarget) {
 		return fmt.Sprintf("that command is level 3, so add rule = %q", found.Findings[0].ID)
