@@ -86,6 +86,7 @@ func allowAlways(cmd *cobra.Command, a *app.App, id string) error {
 	}
 	file, text := settings.UserFile(a.Home), settings.ExceptionText(stopped.Exceptions)
 	cmd.Printf("Call: %s\n\n%s\n", mask.Line(stopped.Text, 400), mask.Terminal(text))
+	cmd.Print(mask.Terminal(settings.ExceptionReach(stopped.Exceptions)))
 	if !confirm(cmd, mask.Terminal("Add this to "+file+"?")) {
 		return errors.New("nothing was added")
 	}

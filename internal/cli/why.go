@@ -123,7 +123,8 @@ func (s Explanation) exceptionHint() string {
 	if s.Exceptions == nil {
 		return fmt.Sprintf("No narrow exception is known for this call. One with rule = %q would let all that meets that rule pass.", s.Findings[0].Rule)
 	}
-	return fmt.Sprintf("To let such calls pass, run `sayso allow --always %s`. It adds this to your settings:\n%s", s.ID, settings.ExceptionText(s.Exceptions))
+	return fmt.Sprintf("To let such calls pass, run `sayso allow --always %s`. It adds this to your settings:\n%s%s",
+		s.ID, settings.ExceptionText(s.Exceptions), settings.ExceptionReach(s.Exceptions))
 }
 
 func describeExchange(exchange ledger.Exchange, field func(label, value string)) {

@@ -46,6 +46,17 @@ func ExceptionText(exceptions []ledger.Exception) string {
 	return strings.Join(slices.Compact(tables), "\n")
 }
 
+// ExceptionReach says, a line for each, how far the exceptions' commands go beyond the call that they were made from.
+func ExceptionReach(exceptions []ledger.Exception) string {
+	var lines []string
+	for _, e := range exceptions {
+		if e.Command != "" {
+			lines = append(lines, fmt.Sprintf("This covers `%s` with any options and further arguments, not just this call, wherever the other keys match.\n", e.Command))
+		}
+	}
+	return strings.Join(slices.Compact(lines), "")
+}
+
 func assignment(key, text string) string {
 	line, _ := toml.Marshal(map[string]string{key: text}) // a string always encodes
 	return strings.TrimSpace(string(line))
