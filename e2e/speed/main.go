@@ -39,12 +39,13 @@ var parts = []struct {
 	{"memory", (*bench).memory},
 	{"shim", (*bench).shim},
 	{"undo", (*bench).undo},
+	{"output", (*bench).output},
 }
 
 func main() {
 	file := flag.String("commands", "", `a JSONL file of {"command": …} to use; those that do not pass are left out`)
 	runs := flag.Int("runs", 3000, "how many calls to time")
-	only := flag.String("only", "", "measure one part: processes, engine, jev, large, crowd, memory, shim or undo")
+	only := flag.String("only", "", "measure one part: processes, engine, jev, large, crowd, memory, shim, undo or output")
 	flag.Parse()
 	if err := run(*file, max(*runs, 10), *only); err != nil {
 		fmt.Fprintln(os.Stderr, "speed:", err)
