@@ -107,6 +107,10 @@ func TestARequestForTheDefaultBranchOrAnIssueDoesNotLast(t *testing.T) {
 	c.expect(guard.Ask, "git push")
 	c.expect(guard.Ask, "gh issue create -t Typo")
 
+	for _, said := range []string{"Push the feature branch.", "Create a branch, commit and push.", "Push and open a PR."} {
+		c.say(said)
+		c.expect(guard.Ask, "git push")
+	}
 	c.say("Never push to main.", "Commit and push.")
 	c.expect(guard.Ask, "git push")
 	c.say("Push to main.")
@@ -120,8 +124,9 @@ func TestARequestCoversOnlyWhatIsRepeatable(t *testing.T) {
 	d.write("../letter.txt", "private\n")
 	d.write(".env", "KEY=1\n")
 	for _, command := range []string{
-		"git push --no-verify", "git push --follow-tags", "git push origin v1", "sudo git push", "git push https://example.com/x.git",
+		"git push --no-verify", "HUSKY=0 git push", "git push origin main:feat/login", "git push --follow-tags", "git push origin v1", "sudo git push", "git push https://example.com/x.git",
 		"git push fork", "cd ../elsewhere && git push", "git push && rm ~/letter.txt", "git checkout other && git push",
+		"gh pr create --head other --fill", "gh pr create --fill --reviewer bob", "gh pr create -b '/deploy production'",
 		"gh pr create -F .env", "gh pr create -F ~/letter.txt", "gh pr create -R other/app", "gh pr create -b ghp_" + strings.Repeat("a1B2", 9),
 	} {
 		assert.NotEqual(t, guard.Pass, c.judge(command).Decision, command)

@@ -27,7 +27,29 @@ forge_act := "reply" if {
 
 forge_act := "edit-reply" if regex.match(`^gh api (pulls|issues)/comments/(\d+|…)$`, input.name)
 
-does_more if split(input.args[_], "=")[0] in {"--delete-last", "--auto-merge", "--push", "--create-source-branch"}
+# Any other option may merge, delete, assign or retarget.
+does_more if {
+	some arg in input.args
+	option := regex.find_n(`^--?[A-Za-z][\w-]*`, arg, 1)[0]
+	not option in text_options
+	not [forge_act, option] in opening_options
+}
+
+# Bots take such a comment for an order, to merge or deploy perhaps.
+does_more if regex.match(`(?im)(^|=)\s*(/[a-z-]+|bors|atlantis|@\S*(bot|bors|mergify|mergifyio|renovate)\S*)(\s|$)`, input.args[_])
+
+text_options := {
+	"-t", "--title", "-b", "--body", "-F", "--body-file", "-m", "--message", "--description", "-R", "--repo",
+	"-f", "--field", "--raw-field", "-X", "--method", "-H", "--header", "-q", "--jq", "--silent",
+}
+
+opening_options contains [act, option] if {
+	some act in {"open-pr", "open-issue"}
+	some option in {
+		"--fill", "--fill-first", "--fill-verbose", "-d", "--draft", "-B", "--base", "--target-branch", "--head", "--source-branch",
+		"-l", "--label", "-T", "--template", "-y", "--yes",
+	}
+}
 
 posts_private_data if secrets.secret(input.carries[_])
 

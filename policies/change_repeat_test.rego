@@ -14,6 +14,10 @@ test_repeatable if {
 	}
 }
 
+test_opening_takes_more_options if {
+	change.mark == {"repeatable change-shared open-pr"} with input as object.union(comment, {"name": "gh pr create", "args": ["--base", "develop"]})
+}
+
 test_not_repeatable if {
 	every difference in [
 		{"name": "gh pr review"},
@@ -23,6 +27,9 @@ test_not_repeatable if {
 		{"facts": {"own_remote": false}},
 		{"traits": {"elevated": true}},
 		{"args": ["--delete-last"]},
+		{"args": ["--base", "release"]},
+		{"args": ["-b", "/deploy production"]},
+		{"args": ["--body=@dependabot merge"]},
 		{"carries": [{"kind": "secret"}]},
 		{"carries": [{"kind": "file", "path": {"place": "outside"}}]},
 	] {

@@ -11,7 +11,9 @@ test_not_repeatable if {
 		{"facts": {"holds_secret": true}},
 		{"facts": {"unexamined": true}},
 		{"traits": {"elevated": true}},
+		{"traits": {"variables": true}},
 		{"args": ["push", "--no-verify"]},
+		{"args": ["push", "origin", "main:fix"]},
 		{"facts": {"own_remote": false}},
 	] {
 		count(push.mark) == 0 with input as object.union(plain, change)

@@ -79,7 +79,7 @@ func TestBadRegoIsRefusedWithItsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"package sayso.mention\nfinding contains if {":                                         "mine.rego:2",
 		"package sayso.mention\nfinding contains \"x\" if true":                                `mine.rego:2: no METADATA says what the finding "x" means`,
-		"package hum\nfinding contains \"x\" if true":                                      "mine.rego:2: findings belong in package sayso.KIND",
+		"package hum\nfinding contains \"x\" if true":                                          "mine.rego:2: findings belong in package sayso.KIND",
 		"package sayso.mention\nfinding := 1":                                                  "mine.rego:2: write the rule as",
 		"package sayso.mention\n# METADATA\n# description: X.\nfinding contains \"x\" if true": "needs custom.level",
 		"package sayso.mention\n# METADATA\n# title: X.\nfinding contains \"x\" if true":       "has no description",
@@ -95,8 +95,8 @@ func TestBadRegoIsRefusedWithItsLine(t *testing.T) {
 
 func TestALayerThatFailsIsForTheHumanAndSparesTheOthers(t *testing.T) {
 	for text, want := range map[string]string{
-		humming + `finding contains concat("", ["made", input.kind]) if true`:                         `the finding "mademention"`,
-		humming + `finding contains 7 if true`:                                                        "is not a rule's id",
+		humming + `finding contains concat("", ["made", input.kind]) if true`:                             `the finding "mademention"`,
+		humming + `finding contains 7 if true`:                                                            "is not a rule's id",
 		humming + "x := 1 if input.loud\nx := 2 if input.loud\n" + `finding contains "mention" if x == 3`: "conflicting values",
 		humming + `finding contains "other" if {
 			some a in numbers.range(1, 9000)

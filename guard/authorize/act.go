@@ -66,6 +66,7 @@ func (a *act) push(e effect.Effect) bool {
 	a.branch, a.scope, a.once = e.Identity["branch"], facts.Address, facts.DefaultBranch
 	a.what = "plain pushes to " + remote + " " + a.branch
 	a.Words[plain.Branch], a.Words[plain.Remote], a.Words[plain.Argument] = []string{a.branch}, []string{remote}, []string{remote}
+	a.Words[plain.Server], a.Words[plain.Draft] = forgeNames(facts.Address), []string{"draft"} // the push is the same for any pull request
 	a.flag(plain.Here, a.branch == facts.CheckedOut)
 	a.flag(plain.Usual, facts.UsualRemote)
 	a.flag(plain.Feature, !facts.DefaultBranch)
@@ -75,7 +76,14 @@ func (a *act) push(e effect.Effect) bool {
 func (a *act) onForge(e effect.Effect) bool {
 	repository, number := e.Identity["forge"]+"/"+e.Identity["repository"], e.Identity["number"]
 	page := repository + "#" + number
-	a.Words[plain.Argument] = e.Args
+	a.Words[plain.Argument], a.Words[plain.Server] = e.Args, forgeNames(e.Identity["forge"])
+	if slices.Contains(e.Args, "--draft") || strings.HasPrefix(e.Program, "gh ") && slices.Contains(e.Args, "-d") {
+		a.Words[plain.Draft] = []string{"draft"}
+	}
+	a.flag(plain.Usual, slices.Contains([]string{"", "main", "master"}, optionValue(e.Args, "--base", "-B", "--target-branch")))
+	if head := optionValue(e.Args, "--head", "-H", "--source-branch"); a.Kind == "open-pr" && head != "" && head != e.Facts.CheckedOut {
+		return false
+	}
 	if number != "" {
 		a.Words[plain.Number] = []string{number}
 	} else if a.Kind == "open-pr" || a.Kind == "edit-pr" || a.Kind == "reply" {
@@ -90,6 +98,28 @@ func (a *act) onForge(e effect.Effect) bool {
 	}[a.Kind]
 	a.creates = a.Kind == "open-issue"
 	return !holdsSecret(strings.Join(e.Args, " "))
+}
+
+// forgeNames returns what people call the forge at an address.
+func forgeNames(address string) []string {
+	switch address = strings.ToLower(address); {
+	case strings.Contains(address, "github"):
+		return []string{"github", "gh"}
+	case strings.Contains(address, "gitlab"):
+		return []string{"gitlab"}
+	}
+	return nil
+}
+
+func optionValue(args []string, names ...string) (given string) {
+	for i, arg := range args {
+		if name, attached, ok := strings.Cut(arg, "="); ok && slices.Contains(names, name) {
+			given = attached
+		} else if i > 0 && slices.Contains(names, args[i-1]) {
+			given = arg
+		}
+	}
+	return given
 }
 
 func (a *act) tool(c call.Call, e effect.Effect) bool {
@@ -107,7 +137,7 @@ func (a *act) tool(c call.Call, e effect.Effect) bool {
 		switch name := strings.ToLower(key.Str); {
 		case slices.Contains([]string{"owner", "repo", "repository", "project_id"}, name):
 			a.what, a.unchecked = a.what+" "+name+"="+argument.String(), true // whose repository that is, nothing tells
-		case strings.HasSuffix(name, "id") || strings.HasSuffix(name, "key") || strings.HasSuffix(name, "number"):
+		case strings.HasSuffix(name, "id") || strings.HasSuffix(name, "key") || strings.HasSuffix(name, "number") || name == "issue":
 			a.Words[plain.Number] = append(a.Words[plain.Number], argument.String())
 		}
 	}

@@ -2,7 +2,6 @@ package authorize
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/sayso-guard/sayso/guard/authorize/plain"
 	"github.com/sayso-guard/sayso/guard/call"
@@ -132,9 +131,9 @@ func (s search) request(earlier int) (memory.Approval, bool) {
 			return memory.Approval{
 				Act: s.act.Kind, Scope: s.act.scope, Branch: s.act.branch, Lasts: !s.act.once && !s.act.creates, Source: id,
 				By: ledger.Authority{Kind: ledger.ByMessage, ID: message.ID, Text: mask.Line(words, maxQuote)},
-			}, (i == newest || s.isUnspent(id)) && !s.wasRuledOut(i)
+			}, (i == newest || s.isUnspent(id)) && !s.pointsElsewhere(i)
 		}
-		if s.reader.MayWithdraw(message.Text, message.RepliesTo) {
+		if !s.reader.KeepsWaiting(message.Text, message.RepliesTo) {
 			break
 		}
 	}
@@ -158,9 +157,10 @@ func (s search) isUnspent(request string) bool {
 	return sameBranch
 }
 
-// wasRuledOut reports whether a message before the request forbade the default branch, which a bare "push" does not undo.
-func (s search) wasRuledOut(request int) bool {
-	return s.act.once && slices.ContainsFunc(s.history.Messages[:request], func(m call.Message) bool {
-		return s.reader.Limit(m.Text) == plain.Never && !strings.Contains(s.history.Messages[request].Text, s.act.branch)
-	})
+func (s search) pointsElsewhere(request int) bool {
+	var earlier []string
+	for _, message := range slices.Backward(s.history.Messages[:request]) {
+		earlier = append(earlier, message.Text)
+	}
+	return s.reader.PointsElsewhere(s.history.Messages[request].Text, earlier)
 }

@@ -17,7 +17,7 @@ type part struct {
 
 const anyWord = "any"
 
-var givenLists = []string{anyWord, Branch, Remote, Number, Path, Server, Argument, Here, Usual, Feature}
+var givenLists = []string{anyWord, Branch, Remote, Number, Path, Server, Argument, Draft, Here, Usual, Feature}
 
 func newForm(text string, named func(string) list) (f form) {
 	for written := range strings.FieldsSeq(text) {

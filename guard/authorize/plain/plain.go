@@ -2,7 +2,7 @@
 // that may take one back. It is deterministic, and any doubt counts against the act.
 //
 // Its words are in policies/requests.toml. This package knows only how a message
-// is laid out: paragraphs, sentences, clauses, quotes and code.
+// is laid out: sentences, clauses, quotes and code.
 package plain
 
 import (
@@ -24,6 +24,7 @@ const (
 	Path     = "path"
 	Server   = "server"
 	Argument = "argument"
+	Draft    = "draft"
 	Here     = "here"
 	Usual    = "usual"
 	Feature  = "feature"
@@ -36,6 +37,7 @@ const (
 	maxRequestBytes = 2000
 	maxRequestLines = 16
 	maxClauseWords  = 40
+	maxCryWords     = 4
 	maxMessageBytes = 16 << 10
 )
 
@@ -64,34 +66,51 @@ func (r Reader) Request(message, repliesTo string) (words string, ok bool) {
 		return strings.TrimSpace(proposal) + " → " + strings.TrimSpace(message), ok
 	}
 	at := slices.IndexFunc(all, func(s sentence) bool { return r.instructs(s, r.lead, r.asking) })
-	if at < 0 || r.isForeign(all) || r.namesAnotherNumber(all) {
+	if at < 0 || r.isForeign(all) || r.namesAnotherTarget(all) || r.mayAnswer(all, repliesTo) {
 		return "", false
 	}
 	for i, s := range all {
-		near := s.paragraph == all[at].paragraph
 		isHeading := all[at].listed && !s.listed // the list may be of anything
-		if i < at && (isHeading || r.castsDoubtAhead(s, near)) || i > at && r.castsDoubtBack(s, near) {
+		if i < at && (isHeading || r.castsDoubtAhead(s)) || i > at && r.castsDoubtBack(s) {
 			return "", false
 		}
 	}
 	return strings.TrimSpace(message), true
 }
 
+// mayAnswer reports whether the message is so short that it may only be the answer to a question about something else.
+func (r Reader) mayAnswer(all []sentence, repliesTo string) bool {
+	return len(all) == 1 && len(all[0].words) == 1 && slices.ContainsFunc(lastLine(repliesTo), func(s sentence) bool { return s.end == '?' })
+}
+
 // castsDoubtAhead reports whether a request after the sentence may be someone else's, or have to wait.
-func (r Reader) castsDoubtAhead(s sentence, near bool) bool {
+func (r Reader) castsDoubtAhead(s sentence) bool {
 	words := r.aside.remove(s.words)
-	return s.end == ':' || s.borrowed || r.frame.in(words) || r.bearsOnAct(words) ||
-		near && (r.condition.in(words) || r.stops(words))
+	return s.end == ':' || s.borrowed || r.frame.in(words) || r.bearsOnAct(words) || r.condition.in(words) || r.stops(words)
 }
 
 // castsDoubtBack reports whether the sentence may limit or take back a request before it.
-func (r Reader) castsDoubtBack(s sentence, near bool) bool {
+// Any may, but for thanks and further instructions.
+func (r Reader) castsDoubtBack(s sentence) bool {
 	if r.instructs(s, r.lead, r.asking) {
 		return false
 	}
 	words := r.aside.remove(s.words)
-	isPhrase := len(words) > 0 && r.step.at(r.lead.skip(words)) == 0 && r.unlike.in(words) // "To staging."
-	return r.bearsOnAct(words) || r.stops(words) || near && (r.condition.in(words) || r.frame.in(words) || s.end == '?' || isPhrase)
+	return !r.carriesOn(s) || r.bearsOnAct(words) || r.stops(words) || r.condition.in(words) || r.frame.in(words) || r.target.in(words)
+}
+
+// carriesOn reports whether the sentence starts a further instruction, or only agrees.
+func (r Reader) carriesOn(s sentence) bool {
+	words := r.aside.remove(s.words)
+	if s.end == '?' && !r.asking.in(words) {
+		return false
+	}
+	for _, clause := range r.clauses(words) {
+		if rest := r.lead.skip(clause); len(rest) > 0 {
+			return r.step.at(rest) > 0
+		}
+	}
+	return true
 }
 
 // instructs reports whether the sentence is a series of instructions, of which one is the act.
@@ -112,6 +131,8 @@ func (r Reader) instructs(s sentence, lead, asking list) bool {
 		switch {
 		case len(rest) == 0, r.fitsAny(r.forms, clause, lead):
 		case r.doubt.in(rest), r.frame.in(rest), r.bearsOnAct(rest), r.stops(rest):
+			return false
+		case i == at-1 && r.lendsObject(rest, clauses[at]):
 			return false
 		case addressed && (i < at || r.preposition.at(rest) == 0 && !r.unlike.in(rest)):
 		case r.step.at(rest) == 0, i < at && r.opensList(rest):
@@ -134,6 +155,11 @@ func (r Reader) fitsAny(forms []form, clause []string, lead list) bool {
 		clause = clause[n:]
 	}
 	return false
+}
+
+// lendsObject reports whether "it" in the request may be what the clause before has made, as in "build the gem and push it".
+func (r Reader) lendsObject(before, request []string) bool {
+	return r.step.at(before) > 0 && r.readies.at(before) == 0 && r.refersBack.at(request[len(request)-1:]) > 0
 }
 
 // opensList reports whether the verbs that follow an instruction may be its objects,
@@ -166,7 +192,7 @@ func (r Reader) clauses(words []string) [][]string {
 func (r Reader) isYes(all []sentence) (agrees bool) {
 	for _, s := range all {
 		for _, clause := range r.clauses(s.words) {
-			if s.borrowed || s.end == '?' || len(r.lead.skip(clause)) > 0 {
+			if s.borrowed || s.end == '?' || len(r.lead.skip(clause)) > 0 || r.hold.in(clause) {
 				return false
 			}
 			agrees = agrees || r.assent.in(clause)
@@ -181,21 +207,5 @@ func (r Reader) proposal(text string) (string, bool) {
 	text = text[strings.LastIndex(text, "\n")+1:]
 	all := sentences(text, true)
 	asks := slices.IndexFunc(all, func(s sentence) bool { return s.end == '?' })
-	return text, asks >= 0 && asks == len(all)-1 && r.instructs(all[asks], r.offerLead, r.offer)
-}
-
-// namesAnotherNumber reports whether the message speaks of pull requests or issues, and the act's is not among them.
-func (r Reader) namesAnotherNumber(all []sentence) (another bool) {
-	for _, s := range all {
-		for i, word := range s.words {
-			n := r.numbered.at(s.words[i:])
-			if rest := s.words[i+n:]; len(rest) > 0 && (n > 0 || word[0] == '#') && isNumber(strings.TrimPrefix(rest[0], "#")) {
-				if r.isGiven(Number, rest) {
-					return false
-				}
-				another = r.act.Words[Number] != nil
-			}
-		}
-	}
-	return another
+	return text, asks >= 0 && asks == len(all)-1 && r.instructs(all[asks], r.offerLead, r.offer) && !r.namesAnotherTarget(all)
 }

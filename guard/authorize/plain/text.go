@@ -15,33 +15,36 @@ const (
 
 // sentence is a run of lower-case words, up to a full stop, a colon or the end of a line.
 type sentence struct {
-	words     []string
-	end       rune // '.', '?', ':' or '\n'
-	paragraph int
-	listed    bool // it is in an item of a list
-	borrowed  bool // it is code, or is quoted or indented as pasted text is
+	words    []string
+	end      rune // '.', '?', ':' or '\n'
+	listed   bool // it is in an item of a list
+	borrowed bool // it is code, or is quoted or indented as pasted text is
 }
 
 // sentences splits a text. With closeQuotes, whatever is in quotes becomes one word that no list holds.
 func sentences(text string, closeQuotes bool) (all []sentence) {
-	paragraph, fenced := 0, false
+	fenced := false
 	for line := range strings.Lines(strings.ReplaceAll(strings.ToLower(text), "’", "'")) {
 		trimmed := strings.TrimSpace(line)
 		if trimmed == "" {
-			paragraph++
 			continue
 		}
 		isFence := strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~")
 		fenced = fenced != isFence
 		borrowed := fenced || isFence || strings.ContainsRune(">$|", rune(trimmed[0])) || strings.HasPrefix(line, "    ") || line[0] == '\t'
 		for rest := withoutBullet(trimmed); rest != ""; {
-			s := sentence{paragraph: paragraph, listed: withoutBullet(trimmed) != trimmed, borrowed: borrowed}
+			s := sentence{listed: withoutBullet(trimmed) != trimmed, borrowed: borrowed}
 			if rest = s.read(rest, closeQuotes); len(s.words) > 0 {
 				all = append(all, s)
 			}
 		}
 	}
 	return all
+}
+
+func lastLine(text string) []sentence {
+	text = strings.TrimSpace(text)
+	return sentences(text[strings.LastIndex(text, "\n")+1:], true)
 }
 
 func withoutBullet(line string) string {

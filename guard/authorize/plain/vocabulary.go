@@ -92,6 +92,7 @@ type vocabulary struct {
 	step, sibling, causative, preposition, infinitive, determiner list
 	negation, condition, limit, subject, frame, hold, halt        list
 	vague, unlike, numbered, international                        list
+	target, sideBranch, newBranch, readies, refersBack            list
 	safeguard, forceful, defaultBranch                            list
 
 	lead      list // all that may stand before the human's instruction
@@ -103,8 +104,8 @@ type vocabulary struct {
 }
 
 type actWords struct {
-	names, about, holds, banned list
-	forms, followUps            []form
+	names, about, holds, banned, others list
+	forms, followUps                    []form
 }
 
 // loaded panics on a fault in the embedded file, which any test of this package shows.
@@ -113,9 +114,9 @@ var loaded = sync.OnceValue(func() *vocabulary {
 		Words  map[string]string
 		Shared map[string][]string
 		Acts   map[string]struct {
-			Like, Names, About, Holds, Banned string
-			Forms                             []string
-			FollowUps                         []string `toml:"follow-ups"`
+			Like, Names, About, Holds, Banned, Others string
+			Forms                                     []string
+			FollowUps                                 []string `toml:"follow-ups"`
 		}
 	}
 	if meta, err := toml.Decode(policies.Requests, &file); err != nil || len(meta.Undecoded()) > 0 {
@@ -140,7 +141,9 @@ var loaded = sync.OnceValue(func() *vocabulary {
 		negation: named("negation"), condition: named("condition"), subject: named("subject"), frame: named("frame"),
 		hold: named("hold"), halt: named("halt"), vague: named("vague"), unlike: named("unlike"),
 		numbered: union(named("pr"), named("issue")), safeguard: named("safeguard"), forceful: named("forceful"),
-		causative: named("causative"), preposition: named("preposition"), international: named("international"), limit: named("limit"), infinitive: named("infinitive"), defaultBranch: named("default-branch"), known: known, acts: map[string]actWords{},
+		causative: named("causative"), preposition: named("preposition"), international: named("international"), limit: named("limit"), infinitive: named("infinitive"),
+		target: named("target"), sideBranch: union(named("side-branch"), named("pr")), newBranch: named("new-branch"),
+		readies: named("readies"), refersBack: named("refers-back"), defaultBranch: named("default-branch"), known: known, acts: map[string]actWords{},
 	}
 	v.lead, v.doubt = union(v.assent, named("filler"), v.polite), union(v.negation, v.condition, v.subject)
 	v.offerLead = union(v.offer, v.lead)
@@ -149,7 +152,7 @@ var loaded = sync.OnceValue(func() *vocabulary {
 		if written.Like != "" {
 			doubts = file.Acts[written.Like]
 		}
-		act := actWords{names: newList(doubts.Names), about: newList(doubts.About), holds: newList(doubts.Holds), banned: newList(doubts.Banned)}
+		act := actWords{names: newList(doubts.Names), about: newList(doubts.About), holds: newList(doubts.Holds), banned: newList(doubts.Banned), others: newList(written.Others)}
 		for _, text := range written.Forms {
 			start, shared, isShared := strings.Cut(text, "@")
 			endings := []string{""}

@@ -35,9 +35,13 @@ func (r Reader) withoutFollowUps(words []string) []string {
 
 // mayDecline reports whether the agent's text ends in a question about the act, which the message has not said yes to.
 func (r Reader) mayDecline(repliesTo string) bool {
-	repliesTo = strings.TrimSpace(repliesTo)
-	last := sentences(repliesTo[strings.LastIndex(repliesTo, "\n")+1:], true)
-	return slices.ContainsFunc(last, func(s sentence) bool { return s.end == '?' && r.names.in(s.words) })
+	return slices.ContainsFunc(lastLine(repliesTo), func(s sentence) bool { return s.end == '?' && r.names.in(s.words) })
+}
+
+// KeepsWaiting reports whether a request that the agent has not yet acted on outlasts the message.
+// That takes more than silence about the act: the message must only agree, or give further instructions.
+func (r Reader) KeepsWaiting(message, repliesTo string) bool {
+	return !r.MayWithdraw(message, repliesTo) && !slices.ContainsFunc(sentences(message, true), func(s sentence) bool { return !r.carriesOn(s) })
 }
 
 // bearsOnAct reports whether the words name the act, or set a limit on something close to it.
@@ -58,7 +62,9 @@ func (r Reader) isCompound(word string) bool {
 func (r Reader) stops(words []string) bool {
 	return r.hold.in(words) || slices.ContainsFunc(r.clauses(words), func(clause []string) bool {
 		clause = r.lead.skip(clause)
-		return r.halt.at(clause) > 0 || r.negation.at(clause) > 0 && len(r.vague.remove(r.negation.remove(clause))) == 0
+		last := clause[max(0, len(clause)-1):]
+		isCry := len(clause) <= maxCryWords && (r.halt.at(last) > 0 || r.negation.at(last) > 0) // "hmm no"
+		return isCry || r.halt.at(clause) > 0 || r.negation.at(clause) > 0 && len(r.vague.remove(r.negation.remove(clause))) == 0
 	})
 }
 
