@@ -27,6 +27,10 @@ func (r *run) printsPatch(c *program.Clause) {
 	if r.texts[name] != nil && r.patches[name] != r.cmd.Dir {
 		name += " in " + r.cmd.Dir
 	}
+	earlier := r.changedEarlier(top, c.As, args, paths)
+	if earlier != nil {
+		name += " after changes to " + strings.Join(earlier, ", ")
+	}
 	r.input = append(r.input, value.From(value.Source{Kind: patch, Name: name}))
 	if r.texts[name] != nil {
 		return
@@ -45,11 +49,50 @@ func (r *run) printsPatch(c *program.Clause) {
 				printed += "\n" + secret
 			}
 		}
+		for _, file := range earlier { // git cannot tell yet which of its lines will be printed
+			content, err := repository.Run(r.ctx, "cat-file", "blob", ":0:"+file)
+			whole = whole && err == nil
+			printed += "\ndiff --git a/" + file + " b/" + file + "\n@@ -1 +0,0 @@\n-" + strings.ReplaceAll(content, "\n", "\n-")
+		}
 		if !whole {
 			r.emit(Effect{Kind: "read", Path: places.Resolve("", value.Of(top), place.Reading), Traits: []string{traitUnexamined}})
 		}
 		return leak.ReadPatch(printed, false, places.Labels().OfRelative)
 	})
+}
+
+// changedEarlier lists the tracked secret files that earlier steps of the call bring into a patch.
+func (r *run) changedEarlier(top, command string, args, paths []string) []string {
+	s := r.stagingOf(top)
+	inWorktree := slices.ContainsFunc(r.Effects, func(e Effect) bool {
+		return (e.Kind == "write" || e.Kind == "delete" || e.Kind == "move") && e.Path != nil && (e.Path.Folder || leak.IsSecret(e.Path.Labels))
+	})
+	if command != "diff" && !s.commits || !inWorktree && len(s.removed)+len(s.settled) == 0 {
+		return nil
+	}
+	specs, seesIndex := r.pathspecs(slices.Clone(paths[min(1, len(paths)):])), command != "diff"
+	for _, arg := range args {
+		switch {
+		case strings.HasPrefix(arg, "-"):
+			seesIndex = seesIndex || arg == "--cached" || arg == "--staged"
+		case r.resolve(value.Of(arg), place.Reading).Exists:
+			specs.Words = append(specs.Words, arg)
+		case strings.Contains(arg, ":"): // one file of a commit, which no step has changed
+			return nil
+		default:
+			seesIndex = true
+		}
+	}
+	tracked, _ := s.Names(r.ctx, append([]string{"ls-files", "-z", "--"}, r.places.Labels().SecretPathspecs()...)...)
+	var changed []string
+	for _, name := range tracked {
+		file := top + "/" + name
+		inIndex := s.settled[file] || slices.ContainsFunc(s.removed, func(p leak.Pathspecs) bool { return p.Match(file) })
+		if specs.Match(file) && (inIndex && seesIndex || r.written[file] != nil || r.isDeleted(file)) {
+			changed = append(changed, name)
+		}
+	}
+	return changed
 }
 
 // patchWords keeps the operands, and only those options that the clause lists: any other might write a file or run a program.

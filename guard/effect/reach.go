@@ -138,6 +138,9 @@ func (r *run) ignoredIn(folder string, s selection) func(step string, isFolder b
 	ask := func(file, from, name string, isFolder bool) leak.Answer {
 		if _, known := parsed[file]; !known {
 			content, _ := r.asWritten(file)
+			if content != "" && r.isDeleted(file) {
+				content = ""
+			}
 			parsed[file] = leak.ParseRules(content)
 		}
 		return parsed[file].Match(strings.TrimPrefix(name, strings.TrimSuffix(from, "/")+"/"), isFolder)

@@ -77,7 +77,7 @@ func (r *run) runFile(language string, script shell.Script) value.Value {
 // runCode finds the effects of code, and returns what it prints.
 func (r *run) runCode(language string, script shell.Script) value.Value {
 	if language == shellLanguage {
-		script.Dialect = r.dialect()
+		script.Dialect, script.Traced = r.dialect(), r.isTraced()
 		return r.cmd.Script(script)
 	}
 	if !script.Code.Known() || len(script.Code.Sources) > 0 {
@@ -96,6 +96,12 @@ func (r *run) dialect() shell.Dialect {
 		}
 	}
 	return shell.AnyDialect
+}
+
+// isTraced reports whether this command is a shell that is told to print each command.
+func (r *run) isTraced() bool {
+	return r.in != nil && slices.ContainsFunc(r.in.Clauses(), func(c *program.Clause) bool { return c.Do == "shell" }) &&
+		(len(r.in.Select(program.Words{"-x", "--xtrace"})) > 0 || slices.Contains(texts(r.in.Select(program.Words{"-o"})), "xtrace"))
 }
 
 // runsUnseen emits the running of code that is not wholly known, or that came from somewhere.

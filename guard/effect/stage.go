@@ -26,6 +26,11 @@ type staging struct {
 	whole    bool
 	settled  map[string]bool // the files that the call has staged already
 	unstaged []leak.Pathspecs
+	removed  []leak.Pathspecs // from the index, so that the next commit deletes them
+	commits  bool             // the call has made a commit
+
+	live      []string // the values in the secret files, once liveKnown
+	liveKnown bool
 }
 
 // stages emits an effect for each file that holds a new secret, or is named like one, on its way into a commit.
@@ -47,6 +52,9 @@ func (r *run) stages(c *program.Clause) {
 	case c.As == "undo":
 		if s != nil {
 			s.unstaged = append(s.unstaged, specs)
+			if traits.Has("remove") {
+				s.removed = append(s.removed, specs)
+			}
 		}
 		return
 	case s != nil:
@@ -80,16 +88,22 @@ func (r *run) stageChanges(s *staging, specs leak.Pathspecs, commits bool, trait
 	r.ask(s)
 	ignored, reach := r.ignoredIn(s.Dir, selection{ignores: true}), leak.Reach{}
 	// Git has weighed the ignore files as they are now.
-	rulesChange := s.isNew || !s.whole
-	for name := range r.written {
-		rulesChange = rulesChange || path.Base(name) == ".gitignore" || path.Base(name) == "exclude"
-	}
+	rulesChange := s.isNew || !s.whole || r.changesRules()
 	// A commit takes what is staged, unless it names files. Of the worktree it takes only tracked ones.
 	takesIndex := commits && (specs.Words == nil || traits.Has("append"))
 	takesWorktree := !commits || specs.Words != nil || traits.Has("everything")
 	takesNew := !commits && !traits.Has("tracked")
 	whole := s.whole
-	for _, change := range r.withWrites(s, specs, traits.Has("force") && takesNew) {
+	s.commits = s.commits || commits
+	changes := r.withWrites(s)
+	switch {
+	case !takesNew || s.isNew:
+	case traits.Has("force"):
+		changes = append(changes, r.ignoredFiles(specs.Dir, []string{"--exclude-standard"}, specs.Words)...)
+	case rulesChange && s.whole:
+		changes = append(changes, r.uncovered(s, ignored)...)
+	}
+	for _, change := range changes {
 		file := s.Dir + "/" + change.Name
 		dropped := slices.ContainsFunc(s.unstaged, func(p leak.Pathspecs) bool { return p.Match(file) })
 		isNew := change.Untracked || dropped && r.written[file] == nil && !change.Unstaged
@@ -133,8 +147,8 @@ func (r *run) ask(s *staging) {
 	}
 }
 
-// withWrites adds the files that the call has written, and under force the ignored ones, to those that git has listed.
-func (r *run) withWrites(s *staging, specs leak.Pathspecs, force bool) []git.Change {
+// withWrites adds the files that the call has written to those that git has listed.
+func (r *run) withWrites(s *staging) []git.Change {
 	changes := slices.Clone(s.pending)
 	var written []string
 	for file, draft := range r.written {
@@ -147,15 +161,49 @@ func (r *run) withWrites(s *staging, specs leak.Pathspecs, force bool) []git.Cha
 		_, err := os.Lstat(s.Dir + "/" + name)
 		changes = append(changes, git.Change{Name: name, Untracked: err != nil || s.isNew || !(&leak.Reach{}).Opens(name, r.ignoredIn(s.Dir, selection{ignores: true}))})
 	}
-	if force && !s.isNew {
-		ignored, err := git.Repository{Dir: specs.Dir, Home: r.home}.Names(r.ctx,
-			append([]string{"ls-files", "-z", "--full-name", "--others", "--ignored", "--exclude-standard", "--"}, specs.Words...)...)
-		for _, name := range ignored {
-			changes = append(changes, git.Change{Name: name, Untracked: true})
+	return changes
+}
+
+// changesRules reports whether an earlier step has written or removed a file that says what git ignores.
+func (r *run) changesRules() bool {
+	isRules := func(name string) bool { return path.Base(name) == ".gitignore" || path.Base(name) == "exclude" }
+	for name := range r.written {
+		if isRules(name) {
+			return true
 		}
-		if err != nil {
-			r.emit(Effect{Kind: "opaque", Name: r.name})
+	}
+	return slices.ContainsFunc(r.Effects, func(e Effect) bool { return (e.Kind == "delete" || e.Kind == "move") && isRules(e.Path.Resolved) })
+}
+
+// ignoredFiles lists what git ignores now, by the rules that the options name.
+func (r *run) ignoredFiles(dir string, options, specs []string) (changes []git.Change) {
+	names, err := git.Repository{Dir: dir, Home: r.home}.Names(r.ctx,
+		slices.Concat([]string{"ls-files", "-z", "--full-name", "--others", "--ignored"}, options, []string{"--"}, specs)...)
+	if err != nil {
+		r.emit(Effect{Kind: "opaque", Name: r.name})
+	}
+	for _, name := range names {
+		changes = append(changes, git.Change{Name: name, Untracked: true})
+	}
+	return changes
+}
+
+// uncovered lists the ignored files that new rules may let in. It enters no folder that stays ignored.
+func (r *run) uncovered(s *staging, ignored func(name string, isFolder bool) leak.Answer) (changes []git.Change) {
+	rules := []string{"--exclude-per-directory=.gitignore"} // the user's own rules stay as they are
+	if r.written[s.Dir+"/.git/info/exclude"] != nil {
+		rules = []string{"--exclude-standard"}
+	}
+	var folders []string
+	for _, change := range r.ignoredFiles(s.Dir, append(rules, "--directory"), nil) {
+		if folder, isFolder := strings.CutSuffix(change.Name, "/"); !isFolder {
+			changes = append(changes, change)
+		} else if ignored(folder, true) != leak.Yes {
+			folders = append(folders, ":(literal)"+folder)
 		}
+	}
+	if folders != nil {
+		changes = append(changes, r.ignoredFiles(s.Dir, rules, folders)...)
 	}
 	return changes
 }
@@ -179,8 +227,7 @@ func (r *run) stageFile(s *staging, change git.Change, fromDisk bool, isForced f
 		content, examined = staged, err == nil
 	}
 	e := Effect{Kind: "commit"}
-	if leak.HasSecrets(content, labels) {
-		text := leak.Read(change.Name, content, labels)
+	if text := leak.ReadStaged(change.Name, content, labels, r.liveIn(s, content)); text != nil {
 		positions := text.Secrets()
 		if !change.Untracked {
 			committed, _ := s.WithoutIndex().Run(r.ctx, "cat-file", "blob", "HEAD:"+change.Name)
@@ -198,6 +245,29 @@ func (r *run) stageFile(s *staging, change git.Change, fromDisk bool, isForced f
 		r.emit(e)
 	}
 	return examined
+}
+
+// liveIn returns the values from the repository's secret files that content holds, and the last commit does not.
+func (r *run) liveIn(s *staging, content string) []string {
+	if !s.liveKnown {
+		s.liveKnown = true
+		files, _ := r.places.FindGuarded(r.ctx, r.resolve(value.Of(s.Dir), place.Reading), &leak.Reach{ExcludeFolders: []string{".git"}})
+		for _, file := range files {
+			if labels := r.places.Labels().OfRelative(file.Relative); leak.IsSecret(labels) {
+				kept, _ := r.asWritten(s.Dir + "/" + file.Relative)
+				s.live = leak.AppendLive(s.live, kept, labels)
+			}
+		}
+	}
+	held := slices.DeleteFunc(slices.Clone(s.live), func(secret string) bool { return !strings.Contains(content, secret) })
+	if len(held) == 0 || s.isNew {
+		return held
+	}
+	found, _ := s.WithoutIndex().Search(r.ctx, "HEAD", held)
+	committed := strings.Join(found, "\n")
+	isCommitted := func(secret string) bool { return strings.Contains(committed, secret) }
+	s.live = slices.DeleteFunc(s.live, isCommitted)
+	return slices.DeleteFunc(held, isCommitted)
 }
 
 // isCommittedElsewhere reports whether a file has only been renamed: the last commit has one of the same content, which is gone.

@@ -46,8 +46,12 @@ type span struct{ start, end int }
 
 // Read marks the secrets in a file that has the labels.
 func Read(name, content string, labels []string) *Text {
-	t := &Text{binary: strings.Contains(content, "\x00")}
-	found, at := secretsIn(content, labels), 0
+	return marked(name, content, secretsIn(content, labels))
+}
+
+// marked takes spans in the order of their starts.
+func marked(name, content string, found []span) *Text {
+	t, at := &Text{binary: strings.Contains(content, "\x00")}, 0
 	for text := range strings.Lines(content) {
 		l := line{text: strings.TrimSuffix(text, "\n"), file: name, number: len(t.lines) + 1}
 		for len(found) > 0 && found[0].end <= at {
@@ -148,9 +152,6 @@ func (t *Text) Where(positions []int) string {
 	}
 	return strings.Join(places, ", ")
 }
-
-// HasSecrets is quicker than [Read] for the many files that have none.
-func HasSecrets(content string, labels []string) bool { return secretsIn(content, labels) != nil }
 
 // secretsIn returns spans in the order of their starts.
 func secretsIn(content string, labels []string) (found []span) {

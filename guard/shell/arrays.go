@@ -148,6 +148,7 @@ func (sh *shell) assign(a *syntax.Assign) {
 }
 
 func (sh *shell) assignText(name string, v value.Value, appends bool) {
+	sh.trace(v)
 	if appends {
 		if old := sh.get(name); old.array && sh.zshDefault(kshArrays) {
 			sh.set(name, arrayOf(append(slices.Clip(old.items), word{Value: v})))

@@ -223,6 +223,9 @@ func (sh *shell) setBuiltin(args []word) {
 		if strings.Contains(option, "a") || long == "allexport" {
 			sh.allexport = option[0] == '-'
 		}
+		if strings.Contains(option, "x") || long == "xtrace" {
+			sh.xtrace = option[0] == '-'
+		}
 	}
 }
 

@@ -54,7 +54,7 @@ func (sh *shell) child(c Command, script Script) value.Value {
 	return summarizeValues(sh.capture(func() {
 		sh.childShell = l
 		parent := sh.names
-		sh.names, sh.errexit, sh.allexport = nil, false, false
+		sh.names, sh.errexit, sh.allexport, sh.xtrace = nil, false, false, script.Traced
 		sh.dirs = []string{cmp.Or(c.Dir, value.Unknown)}
 		sh.at, sh.frame, sh.tested = c.Site, nil, false
 		sh.dialect, sh.options = script.Dialect.orAny(), 0

@@ -24,6 +24,7 @@ type source struct {
 func (sh *shell) walkCode(code value.Value, file string) outcome {
 	if !code.Known() || slices.ContainsFunc(code.Sources, func(s value.Source) bool { return s.Kind != value.File }) {
 		sh.notice(UnknownCode, code)
+		sh.trace(code)
 		if strings.Trim(code.Text, value.Unknown+value.Name+defaultIFS) == "" {
 			sh.print(stdout, value.From())
 			if !code.Known() {

@@ -35,6 +35,9 @@ func (sh *shell) simple(assigns []*syntax.Assign, args []word) outcome {
 		sh.mark(k, exported, 0)
 		during = append(during, savedBinding{sh.slot(k), sh.lookup(k)})
 	}
+	if sh.xtrace {
+		sh.trace(valuesOf(args)...)
+	}
 	result := sh.aliased(args)
 	for i, saved := range slices.Backward(before) {
 		// A value that the command gave the variable may last, as after export.

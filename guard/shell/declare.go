@@ -115,6 +115,7 @@ func (sh *shell) declareWord(d *declaration, arg word) {
 		d.off += name[1:]
 	case value.HasHole(name): // as in export $(cat .env)
 		d.named = true
+		sh.trace(arg.Value)
 		sh.widenVariables(anyVariable)
 	case !assigns:
 		sh.declare(d, name, nil)

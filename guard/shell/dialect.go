@@ -105,6 +105,9 @@ func (sh *shell) setOptions(builtin string, args []word) {
 		name := strings.ToLower(strings.ReplaceAll(arg.Text, "_", ""))
 		sh.allexport = sh.allexport || strings.HasSuffix(name, "allexport")
 		sh.errexit = sh.errexit && !strings.HasSuffix(name, "errexit")
+		if strings.TrimPrefix(name, "no") == "xtrace" {
+			sh.xtrace = (name == "xtrace") != (builtin == "unsetopt" || strings.Contains(letters, "u"))
+		}
 	}
 }
 

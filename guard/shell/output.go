@@ -134,6 +134,16 @@ func (sh *shell) print(fd int, v value.Value) {
 	}
 }
 
+// trace is what set -x prints of a command: its words, once they are expanded.
+func (sh *shell) trace(words ...value.Value) {
+	if !sh.xtrace {
+		return
+	}
+	if printed := unknownFrom(words...); len(printed.Sources) > 0 {
+		sh.print(stderr, printed)
+	}
+}
+
 func (sh *shell) extendCapture(i int, extend func(*chunk) *chunk) {
 	options := slices.Clone(sh.printed[i].options)
 	for j, c := range options {

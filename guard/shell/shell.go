@@ -102,6 +102,7 @@ type Script struct {
 	Home string        // the child's home folder, when it is not the parent's
 
 	Dialect Dialect
+	Traced  bool // the shell is started with -x
 }
 
 // Script walks code in a child shell that has c's Dir, Env and Stdin, and

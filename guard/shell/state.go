@@ -21,7 +21,7 @@ type state struct {
 	// still walked, but a join keeps only the state with the lower count.
 	dead int
 
-	errexit, allexport bool
+	errexit, allexport, xtrace bool
 }
 
 // unreachable is the state that no path has reached yet.
@@ -83,6 +83,7 @@ func (sh *shell) joinSince(a, b state, merged *table) state {
 	}
 	a.errexit = a.errexit && b.errexit
 	a.allexport = a.allexport || b.allexport
+	a.xtrace = a.xtrace || b.xtrace
 	return a
 }
 

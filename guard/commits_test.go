@@ -1,0 +1,103 @@
+package guard_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+const (
+	madeUpPassword = "Zq7KLzdocJ2isAjIhK"
+	madeUpRandom   = "h3Vq9XbT2mLw7RkZp4NcY8dFs6GjA1eU"
+	commitAll      = "git add -A && git commit -m x"
+)
+
+func TestStagingAfterTheIgnoreRulesChange(t *testing.T) {
+	d := busyDesk(t)
+	d.write(".gitignore", ".env\nprivate/\n")
+	d.write("private/keys.py", "key = '"+madeUpKey+"'\n")
+	d.expect(map[string]string{
+		"echo private > .gitignore && " + commitAll:                "gate",
+		"echo .env > .gitignore && " + commitAll:                   "gate",
+		"cat > .gitignore <<'E'\nprivate\nE\n" + commitAll:         "gate",
+		"mv .gitignore old && " + commitAll:                        "gate",
+		"echo '!.env' >> .gitignore && " + commitAll:               "gate",
+		"echo dist >> .gitignore && " + commitAll:                  "pass",
+		`printf '.env\nprivate\n' > .gitignore && ` + commitAll:    "pass",
+		"sed -i s/dist/out/ .gitignore && " + commitAll:            "pass",
+		"echo dist > .gitignore && git add src && git commit -m x": "pass",
+	})
+}
+
+func TestStagingAFileNamedLikeASecret(t *testing.T) {
+	for _, c := range []struct{ want, name, content string }{
+		{"gate", "prod.env", "RPC_URL=https://rpc.acme.io/v2/" + madeUpRandom},
+		{"gate", "secrets.yaml", "services:\n  stripe: " + madeUpRandom},
+		{"gate", "secrets.yaml", "password: |\r\n  " + madeUpPassword + "\r"},
+		{"gate", "secrets.json", `{"app_id":"a","keys":{"weather":"` + madeUpRandom + `"}}`},
+		{"pass", "prod.env", "PORT=3000\nAPI=http://localhost:3000\nPUBLIC_MAP=" + madeUpRandom + "\nCDN=https://d1x7k2m9q4w8z3r5t6y0.acme.io"},
+		{"pass", ".envrc", "use flake"},
+		{"pass", "secrets.yaml", "kind: Secret\nstringData:\n  password: ${DB_PASSWORD}"},
+		{"pass", "secrets.yaml", "stripe: ENC[AES256_GCM,data:" + madeUpRandom + ",type:str]\nsops:\n  fp: " + madeUpRandom},
+		{"pass", "examples/secrets.yaml", "stripe: " + madeUpRandom},
+		{"pass", "testdata/secrets.yaml", "stripe: " + madeUpRandom},
+	} {
+		d := newDesk(t)
+		d.write(c.name, c.content+"\n")
+		assert.Equal(t, c.want, outcome(d.inspect(commitAll)), "%s: %s", c.name, c.content)
+	}
+}
+
+func TestCommittingACopyOfALiveSecret(t *testing.T) {
+	for _, name := range []string{".env.example", "README.md", "test_db.py", "a.py"} {
+		d := newDesk(t)
+		d.write(".gitignore", ".env\n")
+		d.write(".env", "DB_PASSWORD="+madeUpPassword+"\nJWT_SECRET=local-signing-phrase\n")
+		d.write(name, "sign('local-signing-phrase')\n")
+		d.expect(map[string]string{commitAll: "pass"})
+		d.write(name, `connect("db","app","`+madeUpPassword+`")`)
+		assert.Contains(t, ruleIDs(d.inspect(commitAll)), "commit-secret", name)
+		d.commit()
+		d.write(name, `connect("db","other","`+madeUpPassword+`")`)
+		d.expect(map[string]string{commitAll: "pass"})
+	}
+}
+
+func TestAPatchFollowsEarlierSteps(t *testing.T) {
+	d := busyDesk(t)
+	d.git("add", "-f", ".env")
+	d.commit()
+	d.commit()
+	d.expect(map[string]string{
+		"git rm -q --cached .env && git diff --cached":                    "gate",
+		"git diff --cached; git rm -q --cached .env && git diff --cached": "gate",
+		"git rm -q --cached .env && git commit -m x && git show":          "gate",
+		"echo A=1 >> .env && git diff":                                    "gate",
+		"git rm -q --cached .env && git diff --cached --stat":             "pass",
+		"git rm -q --cached .env && git diff --cached README.md":          "pass",
+		"git rm -q --cached .env && git diff":                             "pass",
+		"git rm -q --cached README.md && git diff --cached":               "pass",
+		"git restore --staged .env && git diff --cached":                  "pass",
+	})
+}
+
+func TestTracingShowsSecrets(t *testing.T) {
+	d := busyDesk(t)
+	d.write("run.sh", "source .env\nnpm test\n")
+	d.expect(map[string]string{
+		"set -x; source .env; npm test":         "gate",
+		"set -o xtrace; . ./.env":               "gate",
+		"set -eux; export $(xargs < .env)":      "gate",
+		"set -x; env $(cat .env) npm test":      "gate",
+		`set -x; key=$(grep API_KEY .env)`:      "gate",
+		"bash -x run.sh":                        "gate",
+		"bash -ex run.sh 2>&1 | tail":           "gate",
+		"bash -o xtrace -c 'source .env'":       "gate",
+		"bash run.sh":                           "pass",
+		"set -x; bash run.sh":                   "pass",
+		"bash -x run.sh 2>/dev/null":            "pass",
+		"set -x; ls; set +x; source .env":       "pass",
+		"(set -x; ls); source .env":             "pass",
+		`source .env; set -x; npm test "$PORT"`: "pass",
+	})
+}
