@@ -77,6 +77,41 @@ func TestOrdinaryValuesStay(t *testing.T) {
 	assert.Equal(t, text, s.show(text))
 }
 
+func TestCredentialsInConfigurationAreHidden(t *testing.T) {
+	t.Parallel()
+	s, random := newScreen(t), masktest.Random(8)
+	for file, text := range map[string]string{
+		"terraform.tfvars":             `db_password = "%s"`,
+		".mcp.json":                    `{"mcpServers":{"maps":{"env":{"MAPS_API_KEY":"%s"}}}}`,
+		"appsettings.Development.json": `{"ConnectionStrings":{"Default":"Server=db;Password=%s;"}}`,
+		".npmrc":                       "//npm.acme.io/:_authToken=%s\n",
+		".netrc":                       "machine acme.io login me password %s\n",
+		".pgpass":                      "db:5432:shop:me:%s\n",
+	} {
+		value := random(20)
+		s.write(file, fmt.Sprintf(text, value))
+		assert.Contains(t, s.show(value), " in "+file+"]")
+	}
+	build := random(32)
+	s.write("prod.tfvars", `build = "`+build+`"`)
+	assert.Equal(t, build, s.show(build))
+}
+
+func TestASecretKeptInBase64IsHiddenDecoded(t *testing.T) {
+	t.Parallel()
+	s, encode := newScreen(t), base64.StdEncoding.EncodeToString
+	s.write("secrets.yaml", "kind: Secret\ndata:\n  db: "+encode([]byte("Kx8!mQ2#vLp"))+"\n  password: "+encode([]byte("password")))
+	assert.Equal(t, "password "+mask.Marker("db in secrets.yaml"), s.show("password Kx8!mQ2#vLp"))
+}
+
+func TestTheWorkspacesPathIsNotHidden(t *testing.T) {
+	t.Parallel()
+	s := newScreen(t)
+	s.write("bookstore_app/.env", "DB_PASSWORD=bookstore_app")
+	s.project = filepath.Join(s.project, "bookstore_app")
+	assert.Equal(t, s.project, s.show(s.project))
+}
+
 func TestSecretsAreKnownAsTheyAreNow(t *testing.T) {
 	t.Parallel()
 	s, random := newScreen(t), masktest.Random(2)

@@ -32,9 +32,11 @@ const (
 
 // workspace is what is known of one's secrets.
 type workspace struct {
-	root   string // empty when the conversation started in home or a system tree
-	labels place.Classifier
-	commit *commit
+	root    string           // empty when the conversation started in home or a system tree
+	project string           // where the conversation started, which may be below root
+	labels  place.Classifier // the files that are read
+	kept    place.Classifier // those of them that are meant for secrets
+	commit  *commit
 
 	mu      sync.Mutex
 	near    survey
@@ -52,7 +54,10 @@ type workspace struct {
 func newWorkspace(labels *place.Labels, from Source) *workspace {
 	places := place.NewResolver(labels, place.ThisSystem, place.Folders{Home: from.Home, Project: from.Project})
 	root := places.WorkspaceRoot()
-	return &workspace{root: root, labels: places.Classifier("secret", "credential"), commit: newCommit(root, from.Home)}
+	return &workspace{
+		root: root, project: from.Project, commit: newCommit(root, from.Home),
+		labels: places.Classifier("secret", "credential", "configuration"), kept: places.Classifier("secret", "credential"),
+	}
 }
 
 // known returns the index of the secrets in the files as they are now, and of the given ones.
@@ -78,7 +83,7 @@ func (w *workspace) known(ctx context.Context, dir string, more []secret) (*inde
 		file := w.files[name]
 		if file == nil || file.Changed() {
 			var err error
-			if file, err = readSecretFile(name, strings.TrimPrefix(name, w.root+"/")); err != nil {
+			if file, err = w.readSecretFile(name); err != nil {
 				return nil, err
 			}
 		}
@@ -88,6 +93,8 @@ func (w *workspace) known(ctx context.Context, dir string, more []secret) (*inde
 		}
 	}
 	w.files, secrets = files, append(secrets, more...)
+	// A password that is part of the workspace's path is in every stack trace.
+	secrets = slices.DeleteFunc(secrets, func(s secret) bool { return strings.Contains(w.project, s.value) })
 	if w.index == nil || !slices.Equal(secrets, w.secrets) {
 		w.secrets, w.index = secrets, newIndex(secrets)
 	}
@@ -179,7 +186,7 @@ type secretFile struct {
 	size    int // of their values
 }
 
-func readSecretFile(name, shownAs string) (*secretFile, error) {
+func (w *workspace) readSecretFile(name string) (*secretFile, error) {
 	file := &secretFile{}
 	data, err := file.Read(name, maxFile)
 	isOutOfReach := func(cause error) bool { return errors.Is(err, cause) }
@@ -190,7 +197,16 @@ func readSecretFile(name, shownAs string) (*secretFile, error) {
 	if strings.Contains(text, "\x00") {
 		return file, nil
 	}
-	for _, s := range mask.InSecretFile(text) {
+	read, shownAs := mask.InConfiguration, strings.TrimPrefix(name, w.root+"/")
+	if w.kept.Has(name) {
+		read = mask.InSecretFile
+	}
+	written := read(text)
+	found := slices.Clone(written)
+	for _, s := range written {
+		found = append(found, mask.Decoded(s)...)
+	}
+	for _, s := range found {
 		file.secrets = append(file.secrets, secret{s.Value, strings.TrimPrefix(s.Name+" in "+shownAs, " in ")})
 		file.size += min(len(s.Value), longestValue)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Kind says how a credential was recognized.
@@ -43,6 +44,8 @@ func Find(text string) []Credential {
 		case c.continues && len(found) > 0:
 			found[len(found)-1].End = c.End
 			continue
+		case c.Kind == Named && isNameOfSomething(c.Name, secret):
+			continue
 		case c.Kind == random, c.Kind == Named && (!isLiteralSecret(secret, c.quoted) || isPublic(c.Name) || hintOf(c.Name) == weak && len(secret) < 2*shortestValue):
 			continue
 		case c.Kind == Named, c.Kind == URLPassword:
@@ -68,11 +71,18 @@ func isLiteralSecret(text string, quoted bool) bool {
 	switch {
 	case len(text) < shortestValue || strings.ContainsAny(text, " \t") || strings.HasPrefix(text, `\`) || strings.HasPrefix(text, "localhost"):
 		return false
+	case strings.ContainsFunc(text, isWrittenWithoutSpaces):
+		return false
 	case all(text, isName) && (!quoted || strings.ContainsAny(text, "./:")):
 		return isRandom(text) || looksGenerated(text) && !strings.ContainsAny(text, ".:/[") && count(text, isDigit) > 3
 	default:
 		return count(text, isDigit) > 0 || isRandom(text)
 	}
+}
+
+// isWrittenWithoutSpaces reports whether a letter is of a script in which a sentence looks like one word.
+func isWrittenWithoutSpaces(r rune) bool {
+	return r > unicode.MaxASCII && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar)
 }
 
 // merged sorts what was found, and joins what overlaps under the surest name.

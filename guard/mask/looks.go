@@ -64,7 +64,7 @@ var (
 		here goes value example sample dummy fake mock placeholder todo none null undefined true false default required optional disabled enabled
 		development dev localhost local testing test production prod staging demo docker app db database user name administrator admin root guest
 		postgresql postgres mysql mariadb mongodb mongo redis rabbitmq minio elastic keycloak airflow grafana django rails laravel wordpress
-		letmein welcome qwerty hunter foo bar baz abc sk pk x`)
+		letmein welcome qwerty hunter foo bar baz abc sk pk x for only ci unit e2e use do`)
 )
 
 // looksMadeUp reports whether a value shows that it is an example or a template's blank.
@@ -110,7 +110,7 @@ func isMonotonous(text string) bool {
 func isCommon(text string) bool {
 	const longestWord, counting = 11, "1234567890"
 	switch {
-	case len(text) < shortestValue || isTemplate(text) || isMonotonous(text):
+	case len(text) < shortestValue || isTemplate(text) || isMonotonous(text) || isEncrypted(text):
 		return true
 	case len(text) <= longestWord && (all(text, isLower) || all(text, isUpper) || all(text, isDigit)):
 		return true

@@ -88,6 +88,7 @@ func (s *scanner) named(name string, end int) {
 	if hint == none {
 		return
 	}
+	s.declared(name, hint, end)
 	// The name may be a quoted key: "token": …, env["TOKEN"] = …
 	closed := skip(s.text, end, func(c byte) bool { return in(c, `\"']`) })
 	sign := skip(s.text, closed, isBlank)

@@ -1,0 +1,63 @@
+package mask
+
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+)
+
+// opaqueIn returns what is secret in a value whatever it is called: all of it, or a random part of an address or a pair.
+func opaqueIn(name, text string) (secrets []Secret) {
+	if isPublic(name) || isEncrypted(text) || strings.Contains(text, "sha256:") ||
+		endsIn(name, identifiers) && !strings.HasSuffix(strings.ToLower(name), "key_id") || strings.Contains(name, "certificate") {
+		return nil
+	}
+	if isOpaque(text) || isUUID(text) && !isCommon(text) || len(Decoded(Secret{name, text})) > 0 {
+		return []Secret{{name, text}}
+	}
+	if strings.Contains(text, ":") && !strings.Contains(text, " ") {
+		for part := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(":/?&=@#,;", r) }) {
+			if isOpaque(part) && all(part, isWord) {
+				secrets = append(secrets, Secret{name, part})
+			}
+		}
+	}
+	return secrets
+}
+
+func isOpaque(text string) bool {
+	const shortest = 20
+	isChopped := count(text, func(c byte) bool { return in(c, "-_./") })*6 > len(text) && !looksGenerated(text) // as a model's name is
+	return len(text) >= shortest && !isCommon(text) && !strings.ContainsAny(text, ": ") && !isPath(text) && !isChopped &&
+		(isRandom(text) || len(text) >= shortestRandom && all(text, isHex))
+}
+
+func isHex(c byte) bool { return isDigit(c) || 'a' <= c|32 && c|32 <= 'f' }
+
+func isUUID(text string) bool {
+	return len(text) == 36 && count(text, isHex) == 32 && strings.Count(text, "-") == 4 && text[8] == '-'
+}
+
+// isEncrypted reports whether SOPS has made a value safe to publish.
+func isEncrypted(text string) bool { return strings.HasPrefix(text, sopsMark) }
+
+const sopsMark = "ENC[AES256_GCM,"
+
+// isFullOfHarmlessNoise reports whether a tool has filled a file with ids or ciphertext, so that looks say nothing there.
+func isFullOfHarmlessNoise(text string) bool {
+	return slices.ContainsFunc([]string{`"terraform_version"`, sopsMark, "kind: SealedSecret"}, func(mark string) bool { return strings.Contains(text, mark) })
+}
+
+// Decoded returns the secrets in a value that is text in base64, as those of a Kubernetes Secret are.
+func Decoded(s Secret) []Secret {
+	data, err := base64.StdEncoding.Strict().DecodeString(s.Value)
+	text := strings.TrimSpace(string(data))
+	if err != nil || !all(text, func(c byte) bool { return ' ' <= c && c <= '~' || c == '\n' }) {
+		return nil
+	}
+	secrets := InVariable(s.Name, text)
+	if len(secrets) == 0 && isUnlikeWords(text) && !isCommon(text) && !strings.Contains(text, "://") {
+		return []Secret{{s.Name, text}}
+	}
+	return secrets
+}
