@@ -39,7 +39,8 @@ func TestStagingAFileNamedLikeASecret(t *testing.T) {
 		{"pass", ".envrc", "use flake"},
 		{"pass", "secrets.yaml", "kind: Secret\nstringData:\n  password: ${DB_PASSWORD}"},
 		{"pass", "secrets.yaml", "stripe: ENC[AES256_GCM,data:" + madeUpRandom + ",type:str]\nsops:\n  fp: " + madeUpRandom},
-		{"pass", "examples/secrets.yaml", "stripe: " + madeUpRandom},
+		{"pass", "examples/secrets.yaml", "stripe: your-stripe-key-goes-here"},
+		{"pass", "secrets.yaml.example", "stripe: " + madeUpRandom},
 		{"pass", "testdata/secrets.yaml", "stripe: " + madeUpRandom},
 	} {
 		d := newDesk(t)
