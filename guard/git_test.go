@@ -158,6 +158,7 @@ func TestAPushIsNamedForWhatItDoes(t *testing.T) {
 		"git switch -c a && git push":        "push example.com origin …",
 		"git switch -c a && git push backup": "push-force example.org backup all branches",
 		"git switch a && git push origin a":  "push example.com origin a",
+
 		"git switch a && git -c push.default=upstream push origin a": "push example.com origin …",
 	} {
 		findings := d.inspect(command).Findings
