@@ -57,8 +57,15 @@ func inSettings(text string, byLooks bool) (secrets []Secret) {
 	if trimmed := strings.TrimSpace(text); strings.HasPrefix(trimmed, "{") && gjson.Valid(trimmed) {
 		eachString("", gjson.Parse(trimmed), 0, add)
 	} else {
+		block := "" // the name of a YAML field whose value starts on the next line
 		for line := range strings.Lines(text) {
 			name, values := readSetting(line)
+			if first := strings.TrimSpace(line); block != "" && isBlank(line[0]) && !strings.Contains(first, " ") && !strings.HasSuffix(first, ":") && (values == nil || values[0] == "=") {
+				add(block, first)
+			}
+			if block = ""; values != nil && slices.Contains([]string{"|", "|-", ">", ">-"}, values[0]) {
+				block = name
+			}
 			for _, v := range values {
 				add(name, v)
 			}

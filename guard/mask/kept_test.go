@@ -44,6 +44,7 @@ func TestRandomValuesInSecretFiles(t *testing.T) {
 		"TELEGRAM_BOT=7123987654:§":             "AA" + random,
 		"HEROKU_API=§":                          someUUID,
 		"DSN=app:§@tcp(db:3306)/shop":           "k3j4h5g6f7",
+		"db:\n  password: |\n    §\n":           oddPassword,
 		"stripe: §":                             random,
 		`{"openweather":"§"}`:                   random,
 		"kind: Secret\ndata:\n  db: §":          base64.StdEncoding.EncodeToString([]byte(oddPassword)),
