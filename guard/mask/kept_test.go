@@ -65,7 +65,7 @@ func TestOrdinarySettingsAreNoSecrets(t *testing.T) {
 		"GIT_REF=" + someHex, "AZURE_TENANT=" + someUUID, "IMAGE=shop@sha256:" + someHex, "MODEL=Qwen2.5-72B-Instruct-Q4_K_M",
 		"AUTHORITY=https://login.acme.io/" + someUUID, "metadata:\n  uid: " + someUUID, "data:\n  user: c2hvcF9hZG1pbg==",
 		"DATABASE_URL=postgres://bookstore_app:bookstore_app@localhost/shop", "DB_USER=bookstore_app\nDB_PASSWORD=bookstore_app",
-		"JWT_SECRET=test-secret-key-for-ci",
+		"DOTENV_PUBLIC_KEY=" + someHex + "\nREGION=encrypted:" + random(60), "JWT_SECRET=test-secret-key-for-ci",
 		"password: ENC[AES256_GCM,data:" + random(40) + ",iv:" + random(43) + "=,type:str]\nsops:\n  enc: " + random(60),
 		`{"terraform_version":"1.9.0","lineage":"` + someUUID + `"}`,
 	} {

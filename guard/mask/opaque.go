@@ -45,7 +45,8 @@ const sopsMark = "ENC[AES256_GCM,"
 
 // isFullOfHarmlessNoise reports whether a tool has filled a file with ids or ciphertext, so that looks say nothing there.
 func isFullOfHarmlessNoise(text string) bool {
-	return slices.ContainsFunc([]string{`"terraform_version"`, sopsMark, "kind: SealedSecret"}, func(mark string) bool { return strings.Contains(text, mark) })
+	marks := []string{`"terraform_version"`, sopsMark, "encryptedData:", "$ANSIBLE_VAULT;", "DOTENV_PUBLIC_KEY"}
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
 }
 
 // Decoded returns the secrets in a value that is text in base64, as those of a Kubernetes Secret are.
