@@ -1,25 +1,20 @@
 package leak
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/sayso-guard/sayso/guard/mask"
 )
 
 // ReadStaged is [Read] for a file on its way into a commit, and returns nil if that holds no secret.
-// It also marks the live values, and in a file that is named like a secret all that looks generated.
+// It also marks the live values.
 func ReadStaged(name, content string, labels, live []string) *Text {
 	found := secretsIn(content, labels)
 	var more []mask.Secret
 	for _, value := range live {
 		more = append(more, mask.Secret{Value: value})
-	}
-	if isReal(labels) {
-		more = append(more, generatedIn(content)...)
 	}
 	if found = append(found, placesOf(more, content)...); found == nil {
 		return nil
@@ -61,34 +56,4 @@ func isJumble(text string) bool {
 		before = c
 	}
 	return len(text) >= shortest && changes*longestRun >= len(text) && !strings.ContainsAny(text, " \r\n")
-}
-
-var (
-	// A name, and its value: in quotes, in the first line of a YAML block, or up to the end of the line.
-	setting = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`([\w.-]+)["']?[ \t]*[=:][ \t]*(?:"([^"\n]*)"|[|>][-+]?\s*\n[ \t]+([^\r\n]*)|([^\s{\[][^\r\n]*))`)
-	})
-	// With its dots and @, so that a host's name or an image's digest stays whole.
-	longWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:sha\d+[:-])?[\w.@-]{20,}`) })
-)
-
-// generatedIn finds the values, and parts of values, that look like keys whatever their settings are called.
-func generatedIn(content string) (found []mask.Secret) {
-	if isEncrypted(content) {
-		return nil
-	}
-	for _, match := range setting().FindAllStringSubmatch(content, -1) {
-		name, block := match[1], match[3]
-		if !strings.HasPrefix(block, "-----") {
-			found = append(found, mask.InVariable(name, block)...)
-		}
-		text, _, _ := strings.Cut(match[2]+block+match[4], " #")
-		for _, word := range longWord().FindAllString(text, -1) {
-			// As a plain assignment, so that names which say "public" or "id" are heeded.
-			if !strings.ContainsAny(word, ".@:") && !strings.HasPrefix(word, "sha") && !strings.HasSuffix(name, "Id") && isJumble(word) {
-				found = append(found, mask.InSecretFile(name+"="+word)...)
-			}
-		}
-	}
-	return found
 }
