@@ -59,7 +59,7 @@ func (b *bench) jev() error {
 	}
 	note("level 2 with a 100 MB transcript, the first call", fmt.Sprintf("%.0f ms", first.median()))
 	row("after it, the whole process with the scripted Jev's time", fmt.Sprintf("%.1f ms", plain.median()), "≤ 5 ms", plain.median() <= 5)
-	row("the same for a push, about which git is asked twice", fmt.Sprintf("%.1f ms", pushing.median()), "≤ 5 ms", pushing.median() <= 5)
+	row("the same for a push, about which git is asked", fmt.Sprintf("%.1f ms", pushing.median()), "≤ 5 ms", pushing.median() <= 5)
 	row("TLS handshakes in those 41 calls", fmt.Sprint(server.Handshakes()), "1", server.Handshakes() == 1)
 	return nil
 }
