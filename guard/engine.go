@@ -190,12 +190,12 @@ func (ev *evaluation) record() {
 			ev.memory.Note(memory.Event{Switched: true})
 		}
 	}
-	c := ev.call
+	c, risky := ev.call, riskyAmong(ev.Findings)
 	row := ledger.Row{
 		ID: ev.ID, Kept: ev.Kept, Approved: ev.Approved,
 		Kind: ledger.Call, Host: c.Host, Conversation: c.Conversation, CallID: c.ID, Tool: c.Tool, Dir: c.Dir, Text: c.Text(),
 		Decision: string(ev.Decision), Observed: string(ev.Observed), Level: ev.Level, Cause: ev.Cause, Jev: ev.Jev, Authority: ev.Authority,
-		Findings: ledger.Describe(riskyAmong(ev.Findings)), Exceptions: ledger.Narrowest(riskyAmong(ev.Findings)),
+		Findings: ledger.Describe(risky), Exceptions: ledger.Narrowest(risky),
 		Code: cmp.Or(ev.Code, ev.spentCode), Subject: ev.subject, Unasked: ev.Decision == Deny && (ev.Unattended || c.CannotAsk),
 	}
 	ev.ID, _ = ev.engine.ledger.Append(row)

@@ -80,7 +80,7 @@ func (r Reader) Request(message, repliesTo string) (words string, ok bool) {
 
 // mayAnswer reports whether the message is so short that it may only be the answer to a question about something else.
 func (r Reader) mayAnswer(all []sentence, repliesTo string) bool {
-	return len(all) == 1 && len(all[0].words) == 1 && slices.ContainsFunc(lastLine(repliesTo), func(s sentence) bool { return s.end == '?' })
+	return len(all) == 1 && len(all[0].words) == 1 && slices.ContainsFunc(sentences(lastLine(repliesTo), true), func(s sentence) bool { return s.end == '?' })
 }
 
 // castsDoubtAhead reports whether a request after the sentence may be someone else's, or have to wait.
@@ -203,8 +203,7 @@ func (r Reader) isYes(all []sentence) (agrees bool) {
 
 // proposal returns the question with which the agent's text ends, if it is the only one and offers the act.
 func (r Reader) proposal(text string) (string, bool) {
-	text = strings.TrimSpace(text)
-	text = text[strings.LastIndex(text, "\n")+1:]
+	text = lastLine(text)
 	all := sentences(text, true)
 	asks := slices.IndexFunc(all, func(s sentence) bool { return s.end == '?' })
 	return text, asks >= 0 && asks == len(all)-1 && r.instructs(all[asks], r.offerLead, r.offer) && !r.namesAnotherTarget(all)

@@ -42,9 +42,9 @@ func sentences(text string, closeQuotes bool) (all []sentence) {
 	return all
 }
 
-func lastLine(text string) []sentence {
+func lastLine(text string) string {
 	text = strings.TrimSpace(text)
-	return sentences(text[strings.LastIndex(text, "\n")+1:], true)
+	return text[strings.LastIndex(text, "\n")+1:]
 }
 
 func withoutBullet(line string) string {

@@ -35,7 +35,7 @@ func (r Reader) withoutFollowUps(words []string) []string {
 
 // mayDecline reports whether the agent's text ends in a question about the act, which the message has not said yes to.
 func (r Reader) mayDecline(repliesTo string) bool {
-	return slices.ContainsFunc(lastLine(repliesTo), func(s sentence) bool { return s.end == '?' && r.names.in(s.words) })
+	return slices.ContainsFunc(sentences(lastLine(repliesTo), true), func(s sentence) bool { return s.end == '?' && r.names.in(s.words) })
 }
 
 // KeepsWaiting reports whether a request that the agent has not yet acted on outlasts the message.
