@@ -82,6 +82,13 @@ func TestAPatchFollowsEarlierSteps(t *testing.T) {
 	})
 }
 
+func TestAVerboseStatusIsAPatch(t *testing.T) {
+	d := busyDesk(t)
+	d.expect(map[string]string{"git status -v": "pass"})
+	d.git("add", "-f", ".env")
+	d.expect(map[string]string{"git status -v": "gate", "git status -vv": "gate", "git status --verbose": "gate", "git status -sb": "pass"})
+}
+
 func TestTracingShowsSecrets(t *testing.T) {
 	d := busyDesk(t)
 	d.write("run.sh", "source .env\nnpm test\n")

@@ -22,12 +22,16 @@ func (r *run) printsPatch(c *program.Clause) {
 	if !ok {
 		return
 	}
+	command := c.As
 	args, paths := r.patchWords(c)
+	if command == "staged" {
+		command, args = "diff", append([]string{"--cached"}, args...)
+	}
 	repository, name := git.Repository{Dir: r.cmd.Dir, Home: r.home}, strings.Join(slices.Concat([]string{r.name}, args, paths), " ")
 	if r.texts[name] != nil && r.patches[name] != r.cmd.Dir {
 		name += " in " + r.cmd.Dir
 	}
-	earlier := r.changedEarlier(top, c.As, args, paths)
+	earlier := r.changedEarlier(top, command, args, paths)
 	if earlier != nil {
 		name += " after changes to " + strings.Join(earlier, ", ")
 	}
@@ -43,9 +47,9 @@ func (r *run) printsPatch(c *program.Clause) {
 	r.setText(name, func() *leak.Text {
 		printed, whole := "", false
 		if r.patchesRead++; r.patchesRead <= maxPatches && !value.HasHole(name) {
-			printed, whole = repository.Patch(r.ctx, c.As, slices.Concat(args, paths), maxPatchBytes)
+			printed, whole = repository.Patch(r.ctx, command, slices.Concat(args, paths), maxPatchBytes)
 			if !whole && paths == nil { // the files that matter most may still fit
-				secret, _ := repository.Patch(r.ctx, c.As, slices.Concat(args, []string{"--"}, places.Labels().SecretPathspecs()), maxPatchBytes)
+				secret, _ := repository.Patch(r.ctx, command, slices.Concat(args, []string{"--"}, places.Labels().SecretPathspecs()), maxPatchBytes)
 				printed += "\n" + secret
 			}
 		}
