@@ -16,7 +16,6 @@ import (
 	"github.com/sayso-guard/sayso/guard/memory"
 	"github.com/sayso-guard/sayso/guard/value"
 	"github.com/sayso-guard/sayso/internal/paths"
-	"github.com/sayso-guard/sayso/rules"
 )
 
 // act is a finding that the rules have marked as repeatable.
@@ -33,12 +32,7 @@ type act struct {
 
 // actOf returns the act of a finding, if it is repeatable and its target is known.
 func actOf(c call.Call, f finding.Finding) (a act, ok bool) {
-	for _, mark := range f.Effect.Marks {
-		if kind, marked := strings.CutPrefix(mark, "repeatable "+f.ID+" "); marked {
-			a.Act = plain.Act{Kind: kind, Words: map[string][]string{}}
-		}
-	}
-	if a.Kind == "" || f.Layer != "" || f.Level != rules.Broad {
+	if a.Act = (plain.Act{Kind: f.RepeatableAct(), Words: map[string][]string{}}); a.Kind == "" {
 		return act{}, false
 	}
 	switch e := f.Effect; e.Kind {

@@ -2,6 +2,7 @@
 package finding
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sayso-guard/sayso/guard/effect"
@@ -34,4 +35,35 @@ func (f Finding) Command() []string {
 	default:
 		return strings.Fields(e.Program + " " + e.Name)
 	}
+}
+
+// Options are those of the command, sorted, each as "name" or, where its value can be told, "name=value".
+// A repeatable act has none, since the rules have proved that its options change nothing.
+func (f Finding) Options() []string {
+	options, e, command := []string{}, f.Effect, f.Command()
+	if f.RepeatableAct() != "" {
+		return options
+	}
+	for i, arg := range e.Args {
+		if len(arg) < 2 || arg[0] != '-' || arg == "--" || strings.ContainsAny(strings.Split(arg, "=")[0], " \n") {
+			continue
+		}
+		// Where the command holds its operands, any other word is a value.
+		if rest := e.Args[i+1:]; e.System != "" && len(rest) > 0 && !strings.Contains(arg, "=") && !strings.HasPrefix(rest[0], "-") && !slices.Contains(command, rest[0]) {
+			arg += "=" + rest[0]
+		}
+		options = append(options, arg)
+	}
+	slices.Sort(options)
+	return slices.Compact(options)
+}
+
+// RepeatableAct names the act, if the rules have marked the finding as one that a standing yes or a plain request may settle.
+func (f Finding) RepeatableAct() string {
+	for _, mark := range f.Effect.Marks {
+		if act, ok := strings.CutPrefix(mark, "repeatable "+f.ID+" "); ok && f.Layer == "" && f.Level == rules.Broad {
+			return act
+		}
+	}
+	return ""
 }

@@ -22,6 +22,9 @@ type Exception struct {
 	Tool    string `json:"tool,omitempty"`
 	Dir     string `json:"dir,omitempty"` // where the command runs
 
+	// Options is nil when Command is only the start of the command.
+	Options []string `json:"options,omitzero"`
+
 	// Identity has an empty part where the command leaves the choice to its program's settings.
 	Identity map[string]string `json:"identity,omitempty"`
 }
@@ -72,11 +75,9 @@ func narrowest(f finding.Finding) (e Exception, ok bool) {
 		e.Tool = of.Name
 	case "write", "show": // the shell, a program and a file tool all do the same
 	default:
-		words := f.Command()
-		if end := slices.IndexFunc(words, func(word string) bool { return !isPlain(word) || word[0] == '-' }); end >= 0 {
-			words = words[:end]
+		if e.Command, e.Options = commandOf(f); e.Options == nil && e.Command != "" && f.Level > rules.Broad {
+			return e, false
 		}
-		e.Command = strings.Join(words[:min(len(words), maxCommandWords)], " ")
 	}
 
 	texts := slices.AppendSeq([]string{e.Command, e.Path, e.Host, e.Branch, e.Tool, e.Dir}, maps.Values(e.Identity))
@@ -87,6 +88,25 @@ func narrowest(f finding.Finding) (e Exception, ok bool) {
 		return e, false
 	}
 	return e, !slices.ContainsFunc(texts, func(text string) bool { return !isPlain(text) })
+}
+
+// commandOf returns the command and its options, or if those cannot all be stored, its first words alone.
+// The options' values count at level 3, where one such as -target=a.b may be what limits the loss.
+func commandOf(f finding.Finding) (command string, options []string) {
+	words, options := f.Command(), f.Options()
+	if f.Level == rules.Broad {
+		for i, option := range options {
+			options[i], _, _ = strings.Cut(option, "=")
+		}
+	}
+	end := slices.IndexFunc(words, func(word string) bool { return !isPlain(word) || word[0] == '-' })
+	if end < 0 {
+		end = len(words)
+	}
+	if end = min(end, maxCommandWords); end == 0 || end < len(words) || slices.ContainsFunc(options, func(option string) bool { return !isPlain(option) }) {
+		options = nil
+	}
+	return strings.Join(words[:end], " "), slices.Compact(options)
 }
 
 // isPlain reports whether a text is wholly known, and can be stored and shown as it is.

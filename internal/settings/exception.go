@@ -26,6 +26,7 @@ import (
 type exception struct {
 	Rule     string            `toml:"rule"`
 	Command  string            `toml:"command"`
+	Options  []string          `toml:"options"` // nil allows any
 	Path     string            `toml:"path"`
 	Host     string            `toml:"host"`
 	Branch   string            `toml:"branch"`
@@ -79,6 +80,10 @@ func (e exception) check() error {
 		return errors.New("the exception holds an invalid pattern")
 	case e.Command != "" && strings.TrimSpace(e.Command) == "":
 		return errors.New("the exception's command is blank")
+	case e.Options != nil && e.Command == "":
+		return errors.New("the exception's options need a command")
+	case slices.ContainsFunc(e.Options, func(option string) bool { return !strings.HasPrefix(option, "-") }):
+		return errors.New(`each of the exception's options must start with a dash, as in "-v" or "-target=a.b"`)
 	}
 	for part := range e.Identity {
 		if known := policies.Vocabulary().Identity; known[part] == "" {
@@ -118,7 +123,25 @@ func (e exception) coversCommand(f finding.Finding) bool {
 		return false // it would act on another machine
 	}
 	patterns, words := strings.Fields(e.Command), f.Command()
+	if e.Options != nil {
+		return slices.EqualFunc(patterns, words, matches) && e.coversOptions(f)
+	}
 	return len(words) >= len(patterns) && slices.EqualFunc(patterns, words[:len(patterns)], matches)
+}
+
+// coversOptions allows no further option, and at level 3 no fewer, since one may be what limits the loss.
+func (e exception) coversOptions(f finding.Finding) bool {
+	given, met := f.Options(), map[string]bool{}
+	for _, option := range given {
+		i := slices.IndexFunc(e.Options, func(own string) bool {
+			return option == own || strings.HasPrefix(option, own+"=") && !strings.Contains(own, "=")
+		})
+		if i < 0 {
+			return false
+		}
+		met[e.Options[i]] = true
+	}
+	return f.Level < rules.Irreversible || !slices.ContainsFunc(e.Options, func(own string) bool { return !met[own] })
 }
 
 // coversHost counts a code host only beside a command. Alone, leave to send to it would be leave to merge there.

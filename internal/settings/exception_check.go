@@ -4,13 +4,17 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os/exec"
 	"slices"
 	"strings"
+
+	"github.com/agnivade/levenshtein"
 
 	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/guard/effect"
 	"github.com/sayso-guard/sayso/guard/finding"
+	"github.com/sayso-guard/sayso/guard/program"
 	"github.com/sayso-guard/sayso/policies"
 	"github.com/sayso-guard/sayso/rules"
 )
@@ -19,7 +23,7 @@ import (
 // That is not among the Problems, so the rest of its file applies; and no hook pays for finding it.
 func (s *Settings) Futile(ctx context.Context) (found []string) {
 	for _, e := range s.written {
-		if why := cmp.Or(s.against(e), e.misspelling(), s.mismatch(e), s.misreading(ctx, e)); why != "" {
+		if why := cmp.Or(s.against(e), e.misspelling(), s.mismatch(e), s.typo(e), s.misreading(ctx, e)); why != "" {
 			found = append(found, fmt.Sprintf("%s: the exception can never match: %s", e.at(), why))
 		}
 	}
@@ -54,13 +58,40 @@ func (e exception) misspelling() string {
 	words := strings.Fields(e.Command)
 	hasPort := strings.Count(e.Host, ":") == 1
 	return cmp.Or(
-		when(slices.ContainsFunc(words, func(word string) bool { return word[0] == '-' }), "command takes no options; name the rule that they meet"),
+		when(slices.ContainsFunc(words, func(word string) bool { return word[0] == '-' }), "command takes no options; they go in options"),
 		when(len(words) > 0 && strings.ContainsAny(words[0][:1], "/.~"), "command takes the program's name without its folder"),
 		when(hasPort || strings.ContainsAny(e.Host, "/@ "), "host takes a name alone, such as api.example.com"),
 		when(strings.HasPrefix(e.Tool, "mcp__") || strings.Contains(e.Tool, " "), "tool takes an MCP tool as server/name; for a program, use command"),
 		when(e.Branch == "HEAD" || strings.HasPrefix(e.Branch, "refs/heads/"), "branch takes the branch's own name, such as main"),
 		when(e.Identity["host"]+e.Identity["url"] != "", "a database's server goes in host, and its name in identity.database"),
 	)
+}
+
+// typo finds a word of the command that the tables do not list in that place, and that is one slip from a word that they do.
+// No more can be told, since they list neither every program nor every subcommand.
+func (s *Settings) typo(e exception) string {
+	words, table := strings.Fields(e.Command), program.NewTable(program.Builtin(), s.Programs)
+	for i, word := range words {
+		listed := table.Next(words[:i])
+		if slices.ContainsFunc(listed, func(name string) bool { return matches(name, strings.ToLower(word)) }) {
+			continue
+		}
+		if _, err := exec.LookPath(word); i == 0 && err == nil || strings.ContainsAny(word, "*?[{") {
+			break
+		}
+		if at := slices.IndexFunc(listed, func(name string) bool { return isSlip(word, name) }); at >= 0 {
+			return fmt.Sprintf("%q looks like a misspelling of %q; if it is none, write \"{%[1]s}\"", word, listed[at])
+		}
+		break
+	}
+	return ""
+}
+
+// isSlip reports whether a word is a name with one letter wrong, or with its letters out of order. Short names are too much alike to tell.
+func isSlip(word, name string) bool {
+	sorted := func(text string) []byte { return slices.Sorted(slices.Values([]byte(text))) }
+	distance := levenshtein.ComputeDistance(word, name)
+	return distance == 1 && len(name) > 3 || distance == 2 && len(name) > 2 && slices.Equal(sorted(word), sorted(name))
 }
 
 // kindsWith lists the kinds of effect whose target has each key.

@@ -33,6 +33,9 @@ func ExceptionText(exceptions []ledger.Exception) string {
 			if key[1] != "" {
 				lines = append(lines, assignment(key[0], literal(key[1])))
 			}
+			if key[0] == "command" && e.Options != nil {
+				lines = append(lines, assignment("options", e.Options))
+			}
 		}
 		var parts []string
 		for _, part := range slices.Sorted(maps.Keys(e.Identity)) {
@@ -50,15 +53,15 @@ func ExceptionText(exceptions []ledger.Exception) string {
 func ExceptionReach(exceptions []ledger.Exception) string {
 	var lines []string
 	for _, e := range exceptions {
-		if e.Command != "" {
+		if e.Command != "" && e.Options == nil {
 			lines = append(lines, fmt.Sprintf("This covers `%s` with any options and further arguments, not just this call, wherever the other keys match.\n", e.Command))
 		}
 	}
 	return strings.Join(slices.Compact(lines), "")
 }
 
-func assignment(key, text string) string {
-	line, _ := toml.Marshal(map[string]string{key: text}) // a string always encodes
+func assignment[T string | []string](key string, text T) string {
+	line, _ := toml.Marshal(map[string]T{key: text}) // text always encodes
 	return strings.TrimSpace(string(line))
 }
 
