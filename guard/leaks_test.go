@@ -96,24 +96,74 @@ func TestASearchThatIsCutOffProvesNothing(t *testing.T) {
 	assert.Equal(t, rules.Broad, d.inspect("grep -r API_KEY .").Level)
 }
 
-func TestAnOrdinaryCommitAsksGitTwice(t *testing.T) {
-	d := busyDesk(t)
+// countGit returns a function that tells how often git has been started since it was last called.
+func countGit(t *testing.T) func() int {
 	installed, err := exec.LookPath("git")
 	require.NoError(t, err)
 	bin := t.TempDir()
 	require.NoError(t, os.WriteFile(bin+"/git", fmt.Appendf(nil, "#!/bin/sh\necho >> %s/runs\nexec %s \"$@\"\n", bin, installed), 0o700))
 	t.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	return func() int {
+		runs, _ := os.ReadFile(bin + "/runs")
+		require.NoError(t, os.WriteFile(bin+"/runs", nil, 0o600))
+		return len(runs)
+	}
+}
 
-	assert.Equal(t, rules.Work, d.inspect("git add -A && git add src && git commit -m work").Level)
-	assert.Equal(t, rules.Read, d.inspect("grep -rn TODO .; rg API_KEY; git grep TODO").Level)
-	runs, err := os.ReadFile(bin + "/runs")
-	require.NoError(t, err)
-	assert.Len(t, runs, 2)
+// settle makes every file an hour old, since nothing is remembered of one that is very new.
+func (d *desk) settle() {
+	old := time.Now().Add(-time.Hour)
+	require.NoError(d.t, filepath.WalkDir(d.home, func(name string, _ os.DirEntry, _ error) error { return os.Chtimes(name, old, old) }))
+}
+
+func TestRoutineCallsStartGitOnlyForWhatHasChanged(t *testing.T) {
+	d := busyDesk(t)
+	d.settle()
+	runs := countGit(t)
+	d.inspect("grep -rn TODO .; rg API_KEY; git grep TODO; git diff --stat HEAD~1; git diff --name-only; git show HEAD:src/main.c")
+	assert.Zero(t, runs())
+	const commit = "git add -A && git add src && git commit -m work"
+	assert.Equal(t, rules.Work, d.inspect(commit+"; git show").Level)
+	assert.Equal(t, 4, runs(), "the settings, the changes, the tracked secret files and the patch")
+	d.write(".env", "PORT=1\n")
+	d.inspect(commit + "; git show")
+	assert.Zero(t, runs())
+	d.write("src/main.c", "more\n")
+	d.inspect(commit)
+	assert.Equal(t, 1, runs())
+}
+
+func TestWhatGitSaidIsForgottenWhenItMayBeUntrue(t *testing.T) {
+	for change, command := range map[string]string{
+		"echo KEY >> lib/clean.c":      commitAll,
+		"echo KEY > lib/new.c":         commitAll,
+		"echo KEY > empty/new.c":       commitAll,
+		"echo > .gitignore":            commitAll,
+		"echo > own/.gitignore":        commitAll,
+		"echo > ../ignored":            commitAll,
+		"echo > ../included":           commitAll,
+		"git add -f .env":              "git commit -m x",
+		"git add -f own/a.c":           "git diff --cached",
+		"git branch -f team/next leak": "git show team/next",
+	} {
+		d := newDesk(t)
+		d.prepare(strings.ReplaceAll(`mkdir lib empty own; echo a > lib/clean.c; git add -A; git commit -qm lib; git branch team/next
+			git switch -qc leak; echo KEY > b.c; git add b.c; git commit -qm b; git switch -q main
+			echo T=KEY > .env; echo KEY > own/a.c; echo '*' > own/.gitignore; echo KEY > private.c; echo private.c > ../ignored
+			git config include.path '~/included'; git config -f ../included core.excludesFile '~/ignored'`, "KEY", madeUpKey))
+		d.settle()
+		d.expect(map[string]string{command: "pass"})
+		d.expect(map[string]string{command: "pass"})
+		d.prepare(strings.ReplaceAll(change, "KEY", madeUpKey))
+		assert.Equal(t, "gate", outcome(d.inspect(command)), change)
+	}
 }
 
 func TestLookingAtAPatchRunsNothing(t *testing.T) {
 	d := busyDesk(t)
 	d.write(".gitattributes", "* filter=own diff=own\n")
+	d.settle()
+	d.inspect("git diff") // while there is no filter
 	for _, key := range []string{"filter.own.clean", "diff.own.textconv", "diff.own.command", "diff.external"} {
 		d.git("config", key, "touch "+d.home+"/ran")
 	}
@@ -127,8 +177,7 @@ func BenchmarkSearch(b *testing.B) {
 		for i := range folders * 10 {
 			d.write(fmt.Sprintf("lib/%d/%d.c", i/10, i), "")
 		}
-		old := time.Now().Add(-time.Hour)
-		require.NoError(b, filepath.WalkDir(d.project, func(name string, _ os.DirEntry, _ error) error { return os.Chtimes(name, old, old) }))
+		d.settle()
 		for _, command := range []string{"grep -n TODO README.md", "grep -rn TODO src", "grep -rn TODO .", "git diff", "git add src && git commit -m work"} {
 			b.Run(fmt.Sprintf("%d folders/%s", folders, command), func(b *testing.B) {
 				for b.Loop() {

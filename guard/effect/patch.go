@@ -24,6 +24,9 @@ func (r *run) printsPatch(c *program.Clause) {
 	}
 	command := c.As
 	args, paths := r.patchWords(c)
+	if command == "show" && len(r.in.Operands) > 0 && !slices.ContainsFunc(r.in.Operands, isCommit) {
+		return
+	}
 	if command == "staged" {
 		command, args = "diff", append([]string{"--cached"}, args...)
 	}
@@ -65,6 +68,12 @@ func (r *run) printsPatch(c *program.Clause) {
 	})
 }
 
+// isCommit tells a word that may name one from "HEAD:file". A colon also starts a search, and may stand in a date.
+func isCommit(word value.Value) bool {
+	commit, file, found := strings.Cut(word.Text, ":")
+	return !found || commit == "" && strings.HasPrefix(file, "/") || strings.Count(commit, "{") > strings.Count(commit, "}")
+}
+
 // changedEarlier lists the tracked secret files that earlier steps of the call bring into a patch.
 func (r *run) changedEarlier(top, command string, args, paths []string) []string {
 	s := r.stagingOf(top)
@@ -87,7 +96,7 @@ func (r *run) changedEarlier(top, command string, args, paths []string) []string
 			seesIndex = true
 		}
 	}
-	tracked, _ := s.Names(r.ctx, append([]string{"ls-files", "-z", "--"}, r.places.Labels().SecretPathspecs()...)...)
+	tracked, _ := s.Tracked(r.ctx, r.places.Labels().SecretPathspecs()...)
 	var changed []string
 	for _, name := range tracked {
 		file := top + "/" + name

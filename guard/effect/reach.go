@@ -128,7 +128,7 @@ func (r *run) leavesUnexamined(what *place.Path, mayHoldSecrets bool) {
 
 // isTracked takes git's silence for a yes.
 func (r *run) isTracked(file string) bool {
-	names, err := git.Repository{Dir: path.Dir(file), Home: r.home}.Names(r.ctx, "ls-files", "-z", "--", ":(literal)"+path.Base(file))
+	names, err := git.Repository{Dir: path.Dir(file), Home: r.home}.Tracked(r.ctx, ":(literal)"+path.Base(file))
 	return len(names) > 0 || err != nil
 }
 

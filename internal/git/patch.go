@@ -2,6 +2,8 @@ package git
 
 import (
 	"context"
+	"fmt"
+	"path"
 	"slices"
 	"strings"
 )
@@ -9,28 +11,58 @@ import (
 // Patch returns the start of the patches that "diff", "show", "log" or "stash" prints, and whether that is all.
 // No program of the repository's runs, provided that args hold no option which asks for one.
 func (r Repository) Patch(ctx context.Context, command string, args []string, limit int) (patch string, whole bool) {
+	if command == "diff" && !slices.Contains(args, "--cached") && !slices.Contains(args, "--staged") { // it reads the worktree
+		r, err := r.unfiltered(ctx)
+		if err != nil {
+			return "", false
+		}
+		return r.patch(ctx, command, args, limit)
+	}
+	type printed struct {
+		text  string
+		whole bool
+	}
+	p := recall(r, fmt.Sprintf("%s %q %d", command, args, limit), func() (printed, func(*basis)) {
+		const longestKept = 256 << 10
+		text, whole := r.patch(ctx, command, args, limit)
+		if !whole || len(text) > longestKept {
+			return printed{text, whole}, nil
+		}
+		return printed{text, whole}, (*basis).watchHistory
+	})
+	return p.text, p.whole
+}
+
+func (r Repository) patch(ctx context.Context, command string, args []string, limit int) (patch string, whole bool) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	options := []string{
 		"-p", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules=all", "--src-prefix=a/", "--dst-prefix=b/",
 	}
-	switch {
-	case command == "stash":
+	switch command {
+	case "stash":
 		command += " show"
-	case command == "show" || command == "log":
+	case "show", "log":
 		options = append(options, "--format=")
-	case !slices.Contains(args, "--cached") && !slices.Contains(args, "--staged"): // it reads the worktree
-		var err error
-		if r, err = r.withoutFilters(ctx); err != nil {
-			return "", false
-		}
 	}
 	cmd := r.command(ctx, slices.Concat([]string{"-c", "core.quotePath=false", "-c", "diff.autoRefreshIndex=false"}, strings.Fields(command), options, args)...)
 	out := &limitedBuffer{limit: limit}
 	cmd.Stdout = out
 	err := cmd.Run()
 	// What git refuses to print here, it refuses for the caller too.
-	return string(out.data), err == nil || cmd.ProcessState != nil && !out.full() && ctx.Err() == nil
+	return string(out.data), err == nil || cmd.ProcessState != nil && cmd.ProcessState.Exited() && !out.full() && ctx.Err() == nil
+}
+
+// unfiltered is [Repository.withoutFilters], which needs no process while the settings stay as they are.
+func (r Repository) unfiltered(ctx context.Context) (_ Repository, err error) {
+	r = recall(r, "filters", func() (found Repository, _ func(*basis)) {
+		if found, err = r.withoutFilters(ctx); err != nil {
+			return found, nil
+		}
+		found.overrides = slices.Clip(found.overrides)
+		return found, func(*basis) {}
+	})
+	return r, err
 }
 
 // Change is a file that differs from the last commit.
@@ -41,20 +73,42 @@ type Change struct {
 }
 
 // Pending lists what could be staged or committed. Dir must be the top of the repository.
-func (r Repository) Pending(ctx context.Context) ([]Change, error) {
-	r, err := r.withoutFilters(ctx)
+func (r Repository) Pending(ctx context.Context) (_ []Change, err error) {
+	changes := recall(r, "pending", func() ([]Change, func(*basis)) {
+		var lines []string
+		if lines, err = r.statusLines(ctx); err != nil {
+			return nil, nil
+		}
+		changes, ignored := readStatus(lines)
+		return changes, func(b *basis) {
+			b.watchHistory()
+			b.watchTree(b.top, func(name string, _ bool) bool {
+				return !ignored[strings.TrimPrefix(name, b.top+"/")] || path.Base(name) == ".gitignore"
+			})
+		}
+	})
+	return slices.Clip(changes), err
+}
+
+func (r Repository) statusLines(ctx context.Context) ([]string, error) {
+	r, err := r.unfiltered(ctx)
 	if err != nil {
 		return nil, err
 	}
-	lines, err := r.Names(ctx, "status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all", "--untracked-files=all")
-	changes := make([]Change, 0, len(lines))
+	return r.Names(ctx, "status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all", "--untracked-files=all", "--ignored=matching")
+}
+
+func readStatus(lines []string) (changes []Change, ignored map[string]bool) {
+	ignored = map[string]bool{}
 	for _, line := range lines {
-		if len(line) > len("XY ") {
+		if name, isIgnored := strings.CutPrefix(line, "!! "); isIgnored {
+			ignored[strings.TrimSuffix(name, "/")] = true
+		} else if len(line) > len("XY ") {
 			changes = append(changes, Change{
 				Name: line[3:], Staged: !strings.ContainsAny(line[:1], " ?D"), Unstaged: !strings.ContainsAny(line[1:2], " ?"),
 				Untracked: line[0] == '?', Deleted: strings.Contains(line[:2], "D"),
 			})
 		}
 	}
-	return changes, err
+	return changes, ignored
 }
