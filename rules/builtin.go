@@ -24,7 +24,7 @@ const (
 func Builtin() *Set { return builtin() }
 
 var builtin = sync.OnceValue(func() *Set {
-	set := &Set{marks: true, store: inmem.New()}
+	set := &Set{builtin: true, store: inmem.New()}
 	names, _ := fs.Glob(policies.Files, "*.rego") // fails only on a bad pattern
 	for _, name := range names {
 		if !strings.HasSuffix(name, testSuffix) {

@@ -21,3 +21,20 @@ func TestAnEffectOfWhichNothingIsProvedIsLevel1(t *testing.T) {
 	assert.Empty(t, result.Met)
 	assert.Equal(t, rules.Work, result.Level())
 }
+
+func TestEffectsThatDifferOnlyInAFieldThatIsReadGetTheirOwnResults(t *testing.T) {
+	level := func(path map[string]any) rules.Level {
+		result, err := rules.Builtin().Evaluate(t.Context(), "read", map[string]any{"kind": "read", "path": path})
+		require.NoError(t, err)
+		defer clear(result.Marks) // a caller may change what it was given
+		return result.Level()
+	}
+	for range 2 {
+		assert.Equal(t, rules.Read, level(map[string]any{"resolved": "/a", "is": map[string]any{}}))
+		assert.Equal(t, rules.Read, level(map[string]any{"resolved": "/b", "is": map[string]any{"secret": false}}))
+		assert.Equal(t, rules.Work, level(map[string]any{"resolved": "/a", "is": map[string]any{"secret": true}}))
+		assert.Equal(t, rules.Work, level(map[string]any{"resolved": "/a", "is": map[string]bool{"secret": true}}))
+		assert.Equal(t, rules.Read, level(map[string]any{"resolved": "/a", "is": map[string]bool{"secret": false}}))
+		assert.Equal(t, rules.Broad, level(map[string]any{"resolved": "/a", "truncated": true}))
+	}
+}

@@ -48,7 +48,7 @@ func NewDecision(files fs.FS, pattern, document string) (*Decision, error) {
 	}
 	ref, err := ast.ParseRef(document)
 	body := ast.NewBody(ast.Equality.Expr(ast.NewTerm(ref), ast.VarTerm("answer")))
-	return &Decision{&Set{store: inmem.New()}, &query{compiler, body}}, err
+	return &Decision{&Set{store: inmem.New()}, &query{compiler: compiler, body: body}}, err
 }
 
 // Decide decodes the document for this input into answer, as encoding/json would.

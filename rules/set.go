@@ -18,7 +18,7 @@ import (
 // Set is one layer of rules. It is safe for concurrent use.
 type Set struct {
 	name    string // for [Rule.Layer]
-	marks   bool   // its marks count; they can lower a level, which no layer may
+	builtin bool   // only then do its marks count, since they can lower a level
 	files   []*file
 	store   storage.Store
 	compile func(kind string) (*ast.Compiler, error) // of all that judges the kind
@@ -35,14 +35,22 @@ var errUndefined = errors.New("the query has no answer")
 type query struct {
 	compiler *ast.Compiler
 	body     ast.Body // binds the packages' sets of ids and marks; empty when no package judges the kind
+	cache    *cache   // may be nil
 }
 
 // Evaluate judges an effect. A kind that no package judges meets no rule and earns no mark.
-func (s *Set) Evaluate(ctx context.Context, kind string, input map[string]any) (result Result, _ error) {
+func (s *Set) Evaluate(ctx context.Context, kind string, input map[string]any) (Result, error) {
 	q, err := s.queries.get(kind, s.prepare)
-	if err != nil || len(q.body) == 0 {
+	switch {
+	case err != nil || len(q.body) == 0:
 		return Result{}, err
+	case q.cache == nil:
+		return s.evaluate(ctx, q, input)
 	}
+	return q.cache.get(input, func() (Result, error) { return s.evaluate(ctx, q, input) })
+}
+
+func (s *Set) evaluate(ctx context.Context, q *query, input map[string]any) (result Result, _ error) {
 	value, err := ast.InterfaceToValue(input)
 	if err != nil {
 		return Result{}, err
@@ -93,8 +101,8 @@ func (s *Set) prepare(kind string) (*query, error) {
 	}
 	q := &query{compiler: compiler}
 	sets := []string{findingSet}
-	if s.marks {
-		sets = append(sets, markSet)
+	if s.builtin {
+		sets, q.cache = append(sets, markSet), newCache(compiler.Modules)
 	}
 	for _, name := range []string{kind, anyKind} {
 		for _, set := range sets {

@@ -59,7 +59,7 @@ func (s *Set) holds(ctx context.Context, compiler *ast.Compiler, test ast.Ref) e
 	ctx, cancel := context.WithTimeoutCause(ctx, deadline, errTooSlow)
 	defer cancel()
 	body := ast.NewBody(ast.Equality.Expr(ast.NewTerm(test), ast.VarTerm("outcome")))
-	err := s.run(ctx, &query{compiler, body}, nil, isTrue)
+	err := s.run(ctx, &query{compiler: compiler, body: body}, nil, isTrue)
 	if errors.Is(err, errUndefined) {
 		return errUntrue
 	}

@@ -1,8 +1,8 @@
 package memory
 
 import (
-	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/sayso-guard/sayso/guard/internal/journal"
 )
@@ -21,7 +21,7 @@ func (c Conversation) OpenAsk(callID string) {
 
 // CloseAsk reports whether there was an open ask about the call. Of several callers, one gets true.
 func (c Conversation) CloseAsk(callID string) bool {
-	return c.enabled() && os.Remove(c.askPath(callID)) == nil
+	return c.enabled() && syscall.Unlink(c.askPath(callID)) == nil
 }
 
 func (c Conversation) askPath(callID string) string {

@@ -1,8 +1,8 @@
 package memory
 
 import (
-	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/sayso-guard/sayso/guard/internal/journal"
@@ -15,7 +15,7 @@ func (c Conversation) SetMayShowSecrets(callID string, may bool) {
 	}
 	path := c.shownPath(callID)
 	if !may {
-		_ = os.Remove(path)
+		_ = syscall.Unlink(path)
 	} else if created, _ := journal.Append(path, nil); created { // without the file, they are hidden
 		sweep(filepath.Dir(path), 24*time.Hour)
 	}
@@ -23,7 +23,7 @@ func (c Conversation) SetMayShowSecrets(callID string, may bool) {
 
 // MayShowSecrets reports that, once.
 func (c Conversation) MayShowSecrets(callID string) bool {
-	return c.enabled() && os.Remove(c.shownPath(callID)) == nil
+	return c.enabled() && syscall.Unlink(c.shownPath(callID)) == nil
 }
 
 func (c Conversation) shownPath(callID string) string {

@@ -2,6 +2,7 @@ package place
 
 import (
 	"fmt"
+	"hash/maphash"
 	"maps"
 	"path"
 	"slices"
@@ -54,6 +55,19 @@ type followedName struct {
 type pattern struct {
 	steps        []patternStep
 	home, floats bool
+	first        names // its first step, unless that has wildcards
+}
+
+// names is a Bloom filter of steps, which rules most patterns out at a glance.
+type names uint64
+
+var nameSeed = maphash.MakeSeed()
+
+func namesOf(steps ...string) (n names) {
+	for _, step := range steps {
+		n |= 1 << (maphash.String(nameSeed, step) % 64)
+	}
+	return n
 }
 
 // fixed is the pattern's steps up to the one that reaches any depth.
@@ -132,6 +146,9 @@ func compile(texts []string) ([]pattern, error) {
 			}
 			p.steps = append(p.steps, newStep(step))
 		}
+		if len(p.steps) > 0 && !p.steps[0].wild {
+			p.first = namesOf(p.steps[0].text, p.steps[0].folded)
+		}
 	}
 	return patterns, nil
 }
@@ -144,11 +161,16 @@ type subject struct {
 	pattern bool
 
 	inWorkspace bool
-	floatsOnly  bool // patterns from the root or home do not count
+	floatsOnly  bool  // patterns from the root or home do not count
+	lacks       names // no pattern that starts with one of these can apply
 }
 
 // of lists the labels that s has, and those of the fixed places beneath it.
 func (l *Labels) of(s subject) (is, holds []string) {
+	// What is no deeper than home may lie above any pattern.
+	if !s.pattern && len(s.path)+len(s.local) > 0 && !slices.ContainsFunc(s.homes, func(home steps) bool { return len(s.path) <= len(home) }) {
+		s.lacks = ^(namesOf(s.path...) | namesOf(s.local...))
+	}
 	for _, label := range l.all {
 		s.floatsOnly = s.inWorkspace && l.vouches[label.name]
 		relation := s.relation(label.paths)
@@ -178,6 +200,7 @@ func (s *subject) relation(patterns []pattern) relation {
 	best := apart
 	for i := range patterns {
 		switch p := &patterns[i]; {
+		case p.first != 0 && p.first&^s.lacks == 0:
 		case p.floats:
 			for from, name := range s.local {
 				if (len(p.steps) == 0 || p.steps[0].matches(name, false)) && relate(p.steps, s.local[from:], false) == same {

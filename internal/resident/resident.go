@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"net"
 	"os"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -90,6 +91,7 @@ func (s *Server) Serve(ctx context.Context, listener *net.UnixListener) error {
 		}
 		select {
 		case worker <- serve:
+			runtime.Gosched() // the call comes before the look for another
 		default:
 			go serve()
 		}
