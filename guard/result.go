@@ -17,12 +17,21 @@ func (e *Engine) Finished(ctx context.Context, r call.Result) (err error) {
 		if r.Outer != "" {
 			store.Discard(r.Conversation, r.Outer)
 		}
-		err = store.Finish(ctx, r.Conversation, r.ID)
+		err = store.Finish(ctx, r.Conversation, r.ID, r.Took)
 	}
 	if e.conversation(r.Conversation).CloseAsk(r.ID) {
 		err = errors.Join(err, e.recordAnswer(r.Conversation, r.ID, true, true))
 	}
 	return err
+}
+
+// Starting is for a host that says when the human has let a call run, and waits.
+// What they saved while the question was open is kept, and does not count as the call's change.
+func (e *Engine) Starting(ctx context.Context, conversation, callID string) error {
+	if store, on := e.Undo(); on {
+		return store.Start(ctx, conversation, callID)
+	}
+	return nil
 }
 
 // Answered records what the human chose when the host asked about a call.

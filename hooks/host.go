@@ -80,6 +80,7 @@ type Event struct {
 type Answer struct {
 	Conversation, CallID string
 	Yes                  bool
+	Waits                bool // the call has not run yet, and the host waits for the reply
 }
 
 // Program is the name of the hook's program.

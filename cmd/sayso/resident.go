@@ -29,6 +29,7 @@ func residentCommand() *cobra.Command {
 				return err
 			}
 			a.Workspaces = &undo.Workspaces{}
+			defer a.Workspaces.Close()
 			program, err := os.Executable()
 			if err != nil {
 				return err

@@ -1,5 +1,7 @@
 package call
 
+import "time"
+
 // Result says that a call has run. Its names and ids are those of the [Call].
 type Result struct {
 	Host         string
@@ -19,6 +21,9 @@ type Result struct {
 
 	// Failed says that the host reported an error. The call may still have changed something.
 	Failed bool
+
+	// Took is how long it ran, without the time for which a prompt was open. It is zero if the host does not say.
+	Took time.Duration
 
 	// Background says that it goes on all the same: the host has stopped waiting for it.
 	Background bool

@@ -37,7 +37,7 @@ func (p *Plan) Apply(ctx context.Context, undo Call, force bool) (changed bool, 
 	p.restoreRepositories(ctx, slices.DeleteFunc(slices.Clone(steps), func(s *Step) bool { return s.IsFile() }))
 
 	// What someone else may have done does not keep the call from counting as taken back.
-	if slices.ContainsFunc(p.Steps, func(s Step) bool { return !s.Takes(force) && s.Conflict != maybeLater }) {
+	if slices.ContainsFunc(p.Steps, func(s Step) bool { return !s.Takes(force) && s.Conflict != maybeAnothers }) {
 		return slices.ContainsFunc(steps, func(s *Step) bool { return s.Problem == "" }), nil
 	}
 	for _, r := range p.Records {

@@ -36,7 +36,7 @@ func eachWay(t *testing.T, test func(t *testing.T, b *bench)) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			b := newBench(t)
-			b.configure(func(c *guard.Config) { c.Undo.Workspaces = workspaces })
+			b.reside(workspaces)
 			test(t, b)
 		})
 	}
@@ -55,6 +55,17 @@ func benchAt(t testing.TB, home string) *bench {
 	state := home + "/.local/state/sayso"
 	b.configure(func(c *guard.Config) { c.State, c.Undo = state, undo.Store{Dir: state + "/undo", Home: home} })
 	return b
+}
+
+func (b *bench) reside(workspaces *undo.Workspaces) {
+	b.configure(func(c *guard.Config) { c.Undo.Workspaces = workspaces })
+	b.t.Cleanup(workspaces.Close)
+}
+
+// finish reports a call's end, and waits for what the resident does after its reply.
+func (b *bench) finish(result call.Result) {
+	require.NoError(b.t, b.engine.Finished(b.t.Context(), result))
+	b.config.Undo.Workspaces.Wait()
 }
 
 func (b *bench) configure(change func(*guard.Config)) {
@@ -103,7 +114,7 @@ func (b *bench) callAs(action call.Action, command string) guard.Verdict {
 	verdict, result := b.propose(action)
 	require.NotEqual(b.t, guard.Deny, verdict.Decision, verdict.Message())
 	_, _ = b.try(command) // a call that fails may still have changed something
-	require.NoError(b.t, b.engine.Finished(b.t.Context(), result))
+	b.finish(result)
 	return verdict
 }
 

@@ -36,10 +36,14 @@ func (s Store) changesOf(ctx context.Context, r Record, until time.Time) ([]Chan
 		}
 	}
 
-	changes := slices.SortedFunc(maps.Values(byItem), func(a, b Change) int { return a.compare(b.Item) })
+	changes := sorted(byItem)
 	markMovedIn(changes, r.Start)
 	// One that the call did not name may merely have come into view, as when an ignore rule goes.
 	return slices.DeleteFunc(changes, func(c Change) bool { return c.MovedIn && !c.Named }), nil
+}
+
+func sorted(changes map[Item]Change) []Change {
+	return slices.SortedFunc(maps.Values(changes), func(a, b Change) int { return a.compare(b.Item) })
 }
 
 // markMovedIn finds the files that are new at their path but older than the call, and whose earlier path is not known.
@@ -65,6 +69,7 @@ func (i Item) compare(other Item) int {
 
 // Records returns the calls and undos that changed something and that wanted accepts, the oldest first.
 func (s Store) Records(ctx context.Context, wanted func(Call) bool) ([]Record, error) {
+	s.awaitFinishing(ctx)
 	records, err := s.readRecords()
 	if err != nil {
 		return nil, err
@@ -111,9 +116,7 @@ func (s Store) catchUp(ctx context.Context, records []Record, wanted func(Call) 
 	if len(roots) == 0 {
 		return
 	}
-	release, err := s.share(ctx)
-	defer release()
-	w := &writer{Store: s, broken: err != nil}
+	w := s.newWriter(ctx, idleCopyTime)
 	defer w.close()
 	for root := range roots {
 		_, _ = w.scan(ctx, string(root)) // the log still tells what it knew

@@ -2,19 +2,16 @@ package undo
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"errors"
-	"io/fs"
-	"os"
 	"slices"
 	"time"
 )
 
-// How long a call may be held up. What is not copied by then is not kept.
+// How long a call may be held up, which is as long as a hook's deadline allows. What is not copied by then is not kept.
 const (
-	targetsTime   = 4 * time.Second
-	workspaceTime = 2 * time.Second
+	keepTime = 8 * time.Second
+	copyTime = 6 * time.Second
+
+	idleCopyTime = 2 * time.Second // when nothing is about to be destroyed, and the next call can go on with it
 )
 
 // Request says what a call could destroy.
@@ -54,6 +51,9 @@ type Gap struct {
 
 // Keep saves what the call could destroy. It never fails: what goes wrong leaves gaps.
 func (s Store) Keep(ctx context.Context, req Request) Kept {
+	ctx, cancel := context.WithTimeout(ctx, keepTime)
+	defer cancel()
+	s.Workspaces.await(ctx, req.Workspace)
 	if s.isDueForPruning() {
 		s.prune(ctx, 0)
 	}
@@ -67,17 +67,13 @@ func (s Store) Keep(ctx context.Context, req Request) Kept {
 
 // tryKeep also returns how many more bytes of room it needed.
 func (s Store) tryKeep(ctx context.Context, req Request) (kept Kept, lacking int64) {
-	release, err := s.share(ctx)
-	defer release()
-	w := &writer{Store: s, broken: err != nil}
+	w := s.newWriter(ctx, copyTime)
 	defer w.close()
 
 	record := Record{Call: req.Call, Start: time.Now(), Targets: req.Targets, Background: req.Background, NeedsSayso: req.NeedsSayso}
 	before, folders, reached := files{}, realFolders{}, make([][]Name, len(req.Targets))
-	copying, cancel := context.WithTimeout(ctx, targetsTime)
-	defer cancel()
 	for i, t := range req.Targets {
-		reached[i] = w.keepTarget(copying, t, before, folders)
+		reached[i] = w.keepTarget(ctx, t, before, folders)
 	}
 	for _, folder := range req.Folders {
 		positions, gap := w.scanAll(ctx, folder)
@@ -86,11 +82,9 @@ func (s Store) tryKeep(ctx context.Context, req Request) (kept Kept, lacking int
 			kept.Nested = append(kept.Nested, string(p.Root))
 		}
 	}
-	for name, state := range before {
-		record.Before = append(record.Before, Change{Item: Item{Path: name}, Before: state})
-	}
+	record.setKeptFiles(before)
 
-	kept.Recorded = !w.broken && s.open(record, req.CallID) == nil
+	kept.Recorded = !w.broken && w.open(record, req.CallID) == nil
 	for name, state := range before {
 		if state.Type == File && state.NotKept == "" && !kept.Recorded && state.Commit == "" {
 			state.NotKept = unwritable
@@ -112,65 +106,4 @@ func (s Store) tryKeep(ctx context.Context, req Request) (kept Kept, lacking int
 		}
 	}
 	return kept, w.refused
-}
-
-func keyOf(parts ...string) string {
-	h := sha256.New()
-	for _, part := range parts {
-		h.Write(append([]byte(part), 0))
-	}
-	return hex.EncodeToString(h.Sum(nil)[:16])
-}
-
-func (s Store) openFile(conversation, callID string) string {
-	return s.path(openDir, keyOf(conversation, callID))
-}
-
-func (s Store) open(r Record, callID string) error {
-	name := s.openFile(r.Conversation, callID)
-	_, err := r.write(name)
-	if errors.Is(err, fs.ErrExist) { // some models reuse an id, and some hosts give none
-		if err = os.Rename(name, s.path(openDir, keyOf(r.ID))); err == nil {
-			_, err = r.write(name)
-		}
-	}
-	return err
-}
-
-// Discard forgets a call that will not run.
-func (s Store) Discard(conversation, callID string) { _ = os.Remove(s.openFile(conversation, callID)) }
-
-// Finish records what a call changed. Where it fails, the call stays open and can still be taken back.
-func (s Store) Finish(ctx context.Context, conversation, callID string) error {
-	r, err := readRecord(s.openFile(conversation, callID))
-	if errors.Is(err, fs.ErrNotExist) || r.Background {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	release, err := s.share(ctx)
-	defer release()
-	if err != nil {
-		return err
-	}
-	w := &writer{Store: s}
-	defer w.close()
-
-	r.End = time.Now()
-	for _, p := range r.Positions {
-		if _, err := w.scan(ctx, string(p.Root)); err != nil {
-			return err
-		}
-	}
-	changes, err := s.changesOf(ctx, r, r.End)
-	if changes = realChanges(changes); len(changes) > 0 {
-		err = s.save(Record{Call: r.Call, Start: r.Start, End: r.End, Changes: changes})
-	}
-	if err != nil {
-		return err
-	}
-	if !s.reportsEnds(r.Host) {
-		_ = writeNew(s.reportsFile(r.Host), nil) // without it, less is doubted
-	}
-	return os.Remove(r.file)
 }

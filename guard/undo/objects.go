@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/sayso-guard/sayso/internal/textfile"
 )
@@ -77,6 +78,19 @@ type writer struct {
 
 	loose int // how many small files it has kept
 	pack  pack
+
+	release func()    // lets the store be pruned again
+	until   time.Time // when it stops copying; zero for never
+	earlier files     // what was kept for the same call before
+}
+
+func (s Store) newWriter(ctx context.Context, copyTime time.Duration) *writer {
+	release, err := s.share(ctx)
+	w := &writer{Store: s, broken: err != nil, release: release, until: time.Now().Add(copyTime)}
+	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < copyTime*5/4 {
+		w.until = time.Now().Add(time.Until(deadline) * 4 / 5) // the rest is for recording what it has
+	}
+	return w
 }
 
 // identify fills in the id of a file's content, and keeps nothing.
@@ -102,6 +116,12 @@ func (w *writer) keep(ctx context.Context, name string, s State, held ...State) 
 		s.NotKept = tooLarge
 		return s
 	}
+	if !w.until.IsZero() && (s.Size > smallFile || time.Now().After(w.until)) {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, w.until)
+		defer cancel()
+	}
+	began := time.Now()
 	id, content, size, err := "", []byte(nil), int64(0), ctx.Err()
 	if err == nil {
 		id, content, size, err = read(ctx, name)
@@ -126,6 +146,9 @@ func (w *writer) keep(ctx context.Context, name string, s State, held ...State) 
 		} else {
 			s.NotKept = w.put(id, content)
 		}
+	}
+	if s.NotKept == noTime && time.Since(began) > copyTime*3/4 { // or it would hold up every call
+		s.NotKept = tooLarge
 	}
 	return s
 }

@@ -31,7 +31,7 @@ type Step struct {
 const (
 	changedSince   = "it has changed since"
 	changedBetween = "it was also changed between the calls"
-	maybeLater     = "it may have changed after the call"
+	maybeAnothers  = "it may have changed before or after the call"
 	withDatabase   = "another file of its database has changed since"
 	withRepository = "its repository has changed since"
 	movedIn        = "it was moved here, and may be the only copy"
@@ -44,7 +44,6 @@ type Plan struct {
 
 	writer  *writer
 	environ []string
-	release func()
 }
 
 // plan looks at the present state of all that the records changed, and verifies what was kept. It changes
@@ -56,7 +55,7 @@ func (s Store) plan(ctx context.Context, records []Record, environ []string) (*P
 		return nil, fmt.Errorf("%w: %w", unwritable, err)
 	}
 	s.MaxSize = math.MaxInt64 // a full store must not stand in the way of getting work back
-	p := &Plan{Records: records, writer: &writer{Store: s}, environ: environ, release: release}
+	p := &Plan{Records: records, writer: &writer{Store: s, release: release}, environ: environ}
 	p.join()
 	if err := p.readPresent(ctx); err != nil {
 		p.Close()
@@ -77,10 +76,7 @@ func (s Store) plan(ctx context.Context, records []Record, environ []string) (*P
 }
 
 // Close lets the store be pruned again.
-func (p *Plan) Close() {
-	p.writer.close()
-	p.release()
-}
+func (p *Plan) Close() { p.writer.close() }
 
 func (p *Plan) git(root Name) git.Repository {
 	environ := slices.DeleteFunc(slices.Clone(p.environ), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") })
@@ -103,7 +99,7 @@ func (p *Plan) join() {
 			case seen && !step.left.same(c.Before) && !step.left.same(c.After) && !step.Wanted.same(c.Before):
 				step.Conflict = changedBetween
 			case c.Unsure:
-				step.Conflict = maybeLater
+				step.Conflict = maybeAnothers
 			case c.MovedIn && !step.Wanted.Exists():
 				step.Conflict = movedIn
 			}

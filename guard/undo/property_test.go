@@ -14,7 +14,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/guard/undo"
 )
@@ -48,7 +47,7 @@ func TestAnyHistoryIsTakenBackInReverse(t *testing.T) {
 			random, b := rand.New(rand.NewPCG(uint64(seed), 0)), newBench(t).withWork()
 			b.sh("chmod 644 .env") // or it could take the place of a clean file, of whose mode git knows one bit
 			if seed%2 == 0 {
-				b.configure(func(c *guard.Config) { c.Undo.Workspaces = &undo.Workspaces{} })
+				b.reside(&undo.Workspaces{})
 			}
 			var ids, history []string
 			var states []map[string]string

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/sayso-guard/sayso/guard/internal/journal"
 )
 
@@ -47,7 +45,7 @@ func (s Store) prune(ctx context.Context, room int64) (madeRoom bool) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	lock := flock.New(s.path("lock"))
+	lock := s.lock(pruningLock)
 	defer lock.Close()
 	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
 		return false

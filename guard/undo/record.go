@@ -55,9 +55,20 @@ func (r Record) keptFiles() files {
 	return before
 }
 
-func (r Record) write(name string) (size int64, err error) {
+func (r *Record) setKeptFiles(before files) {
+	r.Before = make([]Change, 0, len(before))
+	for name, state := range before {
+		r.Before = append(r.Before, Change{Item: Item{Path: name}, Before: state})
+	}
+}
+
+func (r Record) encode() ([]byte, error) {
 	r.Version = version
-	data, err := json.Marshal(r)
+	return json.Marshal(r)
+}
+
+func (r Record) write(name string) (size int64, err error) {
+	data, err := r.encode()
 	if err != nil {
 		return 0, err
 	}

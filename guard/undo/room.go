@@ -51,4 +51,5 @@ func (w *writer) reserve(size int64) bool {
 func (w *writer) close() {
 	w.pack.close()
 	w.count(w.added)
+	w.release()
 }

@@ -124,7 +124,7 @@ func TestARunningCallKeepsWhatItWasPromised(t *testing.T) {
 	other, _ := b.propose(call.Shell{Command: "rm ~/big.dat"})
 	assert.Contains(t, other.Message(), "the undo store has no room")
 	b.sh("git reset -q --hard")
-	require.NoError(t, b.engine.Finished(t.Context(), result))
+	b.finish(result)
 	b.undoAll(reset.ID)
 	assert.Equal(t, before, b.snapshot())
 }

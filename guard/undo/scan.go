@@ -213,8 +213,6 @@ func (s *scan) lookAbove(ctx context.Context) error {
 
 // compare notes each path that differs from what it was, and keeps its content.
 func (s *scan) compare(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, workspaceTime)
-	defer cancel()
 	names := slices.DeleteFunc(slices.Collect(maps.Keys(s.found)), func(name string) bool {
 		was, known := s.known(name)
 		now := s.found[name]

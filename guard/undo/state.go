@@ -138,7 +138,7 @@ type Change struct {
 
 	// Named says that the call named the item, so no other call of the same time made the change.
 	Named bool `json:"named,omitempty"`
-	// Unsure says that the change may have been made after the call.
+	// Unsure says that the change may have been made before the call began, or after it ended.
 	Unsure bool `json:"unsure,omitempty"`
 	// MovedIn says that the file is older than the call, and came from where nothing was kept.
 	MovedIn bool `json:"moved_in,omitempty"`

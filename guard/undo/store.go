@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -61,9 +62,17 @@ var checkpoint = func() {}
 
 const lockRetry = 2 * time.Millisecond
 
+// pruningLock is shared by all who write to the store, and held alone by one who prunes it.
+const pruningLock = "lock"
+
+func (s Store) lock(name string) *flock.Flock {
+	// With O_NONBLOCK, opening takes four system calls fewer.
+	return flock.New(s.path(name), flock.SetFlag(os.O_CREATE|os.O_RDONLY|syscall.O_NONBLOCK))
+}
+
 // share holds off pruning until release is called, and makes the store if need be.
 func (s Store) share(ctx context.Context) (release func(), err error) {
-	lock := flock.New(s.path("lock"))
+	lock := s.lock(pruningLock)
 	if _, err = lock.TryRLockContext(ctx, lockRetry); errors.Is(err, fs.ErrNotExist) {
 		if err = os.MkdirAll(s.Dir, 0o700); err == nil {
 			s.markPruned()

@@ -26,9 +26,9 @@ type Target struct {
 	Follow  bool `json:"follow,omitempty"`  // and the files to which links among those lead
 	Deep    bool `json:"deep,omitempty"`    // and all that lies in those folders
 
-	Stake Stake `json:"-"`
+	Stake Stake `json:"stake,omitempty"`
 	// Repository holds the target, and outlives the call. It may be empty.
-	Repository string `json:"-"`
+	Repository string `json:"repository,omitempty"`
 }
 
 // Stake is how much of a file's content a call may destroy. It decides how large a file is worth copying.
@@ -113,6 +113,8 @@ func (w *writer) keepTarget(ctx context.Context, t Target, kept files, folders r
 		}
 		switch {
 		case state.Type != File:
+		case w.earlier[name].untouched(state) && !w.earlier[name].NotKept.isPassing():
+			state = w.earlier[name]
 		case state.Size > t.Stake.maxSize() && t.Stake == Part:
 			state.NotKept = tooLarge
 		case state.Size > t.Stake.maxSize():

@@ -51,8 +51,8 @@ func (s Store) logPointer(root Name) string { return s.path(treesDir, keyOf(stri
 
 const logSuffix = ".jsonl"
 
-// follow reads what other processes have added to the log. It reports false when it had to start from nothing.
-func (s Store) follow(l *treeLog) (continues bool, err error) {
+// readOn reads what other processes have added to the log. It reports false when it had to start from nothing.
+func (s Store) readOn(l *treeLog) (continues bool, err error) {
 	if l.Log != "" && lstat(s.path(treesDir, l.Log)).Size == l.Offset {
 		return true, nil
 	}

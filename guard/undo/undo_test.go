@@ -155,7 +155,7 @@ func TestAnEditSavedJustBeforeTheCall(t *testing.T) {
 			require.NoError(t, os.WriteFile(b.project+"/draft.md", saved, 0o644))
 			_, result := b.propose(opaque)
 			require.NoError(t, os.WriteFile(b.project+"/draft.md", []byte("!"), 0o644))
-			require.NoError(t, b.engine.Finished(t.Context(), result))
+			b.finish(result)
 			b.undoAll("")
 			restored, err := os.ReadFile(b.project + "/draft.md")
 			require.NoError(t, err)
@@ -235,7 +235,7 @@ func TestCallsThatRunSideBySide(t *testing.T) {
 		long, result := b.propose(opaque)
 		b.call("echo edit > draft.md")
 		b.sh("rm notes/idea.md")
-		require.NoError(t, b.engine.Finished(t.Context(), result))
+		b.finish(result)
 
 		b.undoAll(long.ID)
 		assert.Equal(t, "edit\nidea\n", b.sh("cat draft.md notes/idea.md"), "the other call's edit stands")

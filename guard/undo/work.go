@@ -24,18 +24,16 @@ func (s Store) WorkAt(ctx context.Context, name string) (git.Work, bool) {
 		}
 		root = path.Dir(root)
 	}
-	if s.Workspaces == nil || !s.Workspaces.mayBeLarge(root) {
+	if s.Workspaces == nil || !s.Workspaces.mayBeLarge(ctx, root) {
 		return git.Work{}, false
 	}
-	release, err := s.share(ctx)
-	defer release()
-	w := &writer{Store: s, broken: err != nil}
+	w := s.newWriter(ctx, idleCopyTime)
 	defer w.close()
 	if _, err := w.scan(ctx, root); err != nil {
 		return git.Work{}, false
 	}
 	relative := strings.TrimPrefix(name[len(root):], "/")
-	found, ok := s.Workspaces.tree(root).uncommitted(relative)
+	found, ok := s.Workspaces.tree(root).uncommitted(ctx, relative)
 	if !ok {
 		return git.Work{}, false
 	}
@@ -43,13 +41,15 @@ func (s Store) WorkAt(ctx context.Context, name string) (git.Work, bool) {
 	return work, err == nil
 }
 
-func (ws *Workspaces) mayBeLarge(root string) bool {
+func (ws *Workspaces) mayBeLarge(ctx context.Context, root string) bool {
 	if lstat(root+"/.git").Type == Folder {
 		return canWatch && lstat(root+"/.git/index").Size >= largeIndex
 	}
 	t := ws.tree(root) // a linked worktree, whose index only an earlier scan has found
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	if t.mu.Acquire(ctx, 1) != nil {
+		return false
+	}
+	defer t.mu.Release(1)
 	return t.watcher != nil && lstat(t.repository.private+"/index").Size >= largeIndex
 }
 
@@ -61,9 +61,11 @@ type uncommitted struct {
 	present  []string // those that exist, and what is generated
 }
 
-func (t *tree) uncommitted(relative string) (found uncommitted, ok bool) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+func (t *tree) uncommitted(ctx context.Context, relative string) (found uncommitted, ok bool) {
+	if t.mu.Acquire(ctx, 1) != nil {
+		return found, false
+	}
+	defer t.mu.Release(1)
 	root := string(t.Root)
 	isBeneath := func(name string) bool { return relative == "" || paths.Within(name, relative) }
 	found.base, ok = t.base, t.watcher != nil && t.base != ""

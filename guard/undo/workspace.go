@@ -10,20 +10,27 @@ import (
 
 	"github.com/gofrs/flock"
 	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/semaphore"
 )
 
 // maxWorkspaces bounds how many a process remembers, and how many repositories within one are kept.
 const maxWorkspaces = 32
 
-// Workspaces remembers workspaces from call to call, and watches them where the system can.
+// Workspaces is for a long-lived process with one store. It remembers workspaces from call to call,
+// watches them where the system can, and does in the background what no reply need wait for.
 type Workspaces struct {
-	mu    sync.Mutex
-	trees *lru.Cache[string, *tree]
+	spare spare
+
+	mu       sync.Mutex
+	trees    *lru.Cache[string, *tree]
+	followed *lru.Cache[string, *followed] // by open record
+	jobs     map[Name]chan struct{}        // the end of each workspace's last
+	isClosed bool
 }
 
 // tree is one worktree, or a folder that is none, without the repositories within it.
 type tree struct {
-	mu sync.Mutex
+	mu *semaphore.Weighted // a mutex that can be given up on
 	treeLog
 
 	repository repositoryState
@@ -36,25 +43,28 @@ type tree struct {
 }
 
 func (ws *Workspaces) tree(root string) *tree {
-	fresh := &tree{treeLog: treeLog{position: position{Root: Name(root)}}, mayWatch: ws != nil}
+	fresh := func() *tree {
+		return &tree{mu: semaphore.NewWeighted(1), treeLog: treeLog{position: position{Root: Name(root)}}, mayWatch: ws != nil}
+	}
 	if ws == nil {
-		return fresh
+		return fresh()
 	}
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
 	if ws.trees == nil {
 		ws.trees, _ = lru.NewWithEvict(maxWorkspaces, func(_ string, t *tree) { go t.retire() }) // the size is positive
 	}
-	if t, ok := ws.trees.Get(root); ok {
-		return t
+	t, ok := ws.trees.Get(root)
+	if !ok {
+		t = fresh()
+		ws.trees.Add(root, t)
 	}
-	ws.trees.Add(root, fresh)
-	return fresh
+	return t
 }
 
 func (t *tree) retire() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	_ = t.mu.Acquire(context.Background(), 1) // only a context fails it
+	defer t.mu.Release(1)
 	t.mayWatch = false
 	t.unwatch()
 }
@@ -75,8 +85,6 @@ type scanned struct {
 
 // scanAll brings the logs of a folder and of the repositories within it up to date.
 func (w *writer) scanAll(ctx context.Context, folder string) (positions []position, gap Gap) {
-	ctx, cancel := context.WithTimeout(ctx, 2*workspaceTime)
-	defer cancel()
 	for roots := []string{folder}; len(roots) > 0; roots = roots[1:] {
 		if len(positions) == maxWorkspaces {
 			return positions, Gap{folder, "it holds too many repositories"}
@@ -99,8 +107,10 @@ func (w *writer) scan(ctx context.Context, root string) (scanned, error) {
 		return scanned{}, unwritable
 	}
 	t := w.Workspaces.tree(root)
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	if t.mu.Acquire(ctx, 1) != nil {
+		return scanned{}, noTime
+	}
+	defer t.mu.Release(1)
 	err := w.scanLocked(ctx, t)
 	found := scanned{position: t.position, gap: t.gap}
 	for _, relative := range slices.Sorted(maps.Keys(t.nested)) {
@@ -135,7 +145,7 @@ func (w *writer) scanLocked(ctx context.Context, t *tree) (err error) {
 	if _, err := lock.TryLockContext(ctx, lockRetry); err != nil {
 		return err
 	}
-	continues, err := w.follow(&t.treeLog)
+	continues, err := w.readOn(&t.treeLog)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func (h Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 		return hooks.Event{Result: r, Show: show}, nil
 	case "answer":
 		return hooks.Event{Answers: []hooks.Answer{{
-			Conversation: fields["conversation"].Str, CallID: fields["id"].Str, Yes: fields["yes"].Type == gjson.True,
+			Conversation: fields["conversation"].Str, CallID: fields["id"].Str, Yes: fields["yes"].Type == gjson.True, Waits: true,
 		}}}, nil
 	default:
 		return hooks.Event{}, fmt.Errorf("the shim sent the unknown event %q; run `sayso install %s` to renew it", event, h.ID)

@@ -44,7 +44,7 @@ func TestCall(t *testing.T) {
 func TestAnswer(t *testing.T) {
 	event, err := pi.New().Parse([]byte(`{"event":"answer","conversation":"c","id":"1","yes":true}`), hooks.Env{})
 	require.NoError(t, err)
-	assert.Equal(t, hooks.Event{Answers: []hooks.Answer{{Conversation: "c", CallID: "1", Yes: true}}}, event)
+	assert.Equal(t, hooks.Event{Answers: []hooks.Answer{{Conversation: "c", CallID: "1", Yes: true, Waits: true}}}, event)
 }
 
 func TestBadPayloads(t *testing.T) {

@@ -85,6 +85,9 @@ func (a *App) handle(ctx context.Context, host hooks.Host, payload []byte, env h
 	}
 	for _, answer := range event.Answers {
 		_ = a.Project("").Engine.Answered(answer.Conversation, answer.CallID, answer.Yes) // the host has acted on it already
+		if answer.Yes && answer.Waits {
+			_ = a.Project("").Engine.Starting(ctx, answer.Conversation, answer.CallID) // what was kept before still is
+		}
 	}
 	return host.Reply(guard.Verdict{Decision: guard.Pass})
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -29,6 +30,7 @@ type Payload struct {
 	Prompt, Agent                   string
 	Tool, CallID, OuterID           string
 	Input, Response                 gjson.Result
+	Took                            time.Duration
 }
 
 // Parse reads a payload, and checks that a tool call has what judgement needs.
@@ -62,6 +64,8 @@ func Parse(data []byte) (Payload, error) {
 			p.OuterID = value.Str
 		case "tool_response", "error":
 			p.Response = value
+		case "duration_ms":
+			p.Took = time.Duration(max(value.Int(), 1)) * time.Millisecond
 		}
 	}
 	switch {
@@ -82,6 +86,7 @@ func (p Payload) IsResult() bool { return p.Event == After || p.Event == AfterFa
 func (p Payload) Result(host, project string, env hooks.Env) *call.Result {
 	r := env.NewResult(host)
 	r.Conversation, r.ID, r.Tool, r.Project, r.Dir, r.Failed = p.Session, p.CallID, p.Tool, project, p.Dir, p.Event == AfterFailure
+	r.Took = p.Took
 	return r
 }
 

@@ -1,0 +1,84 @@
+package undo
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/sayso-guard/sayso/guard/internal/protect"
+)
+
+// jobTime bounds work that no reply waits for.
+const jobTime = time.Minute
+
+// later does a job for a workspace after its earlier ones, and reports whether it will.
+func (ws *Workspaces) later(workspace Name, job func(context.Context)) bool {
+	if ws == nil {
+		return false
+	}
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	if ws.isClosed {
+		return false
+	} else if ws.jobs == nil {
+		ws.jobs = map[Name]chan struct{}{}
+	}
+	previous, done := ws.jobs[workspace], make(chan struct{})
+	ws.jobs[workspace] = done
+	go func() {
+		if previous != nil {
+			<-previous
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), jobTime)
+		defer cancel()
+		_ = protect.Recover(func() error { job(ctx); return nil })
+		ws.mu.Lock()
+		defer ws.mu.Unlock()
+		if close(done); ws.jobs[workspace] == done {
+			delete(ws.jobs, workspace)
+		}
+	}()
+	return true
+}
+
+// await returns once a workspace's jobs so far are done, so that none takes the next call's changes for the last one's.
+func (ws *Workspaces) await(ctx context.Context, workspace Name) {
+	if ws == nil {
+		return
+	}
+	ws.mu.Lock()
+	done := ws.jobs[workspace]
+	ws.mu.Unlock()
+	if done != nil {
+		select {
+		case <-done:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// Wait returns once all that was left for after a reply is done.
+func (ws *Workspaces) Wait() {
+	if ws == nil {
+		return
+	}
+	ws.spare.Lock()
+	defer ws.spare.Unlock()
+	ws.mu.Lock()
+	jobs := slices.Collect(maps.Values(ws.jobs))
+	ws.mu.Unlock()
+	for _, done := range jobs {
+		<-done
+	}
+}
+
+// Close is [Workspaces.Wait], and starts no more work in the background.
+func (ws *Workspaces) Close() {
+	if ws != nil {
+		ws.mu.Lock()
+		ws.isClosed = true
+		ws.mu.Unlock()
+		ws.Wait()
+	}
+}
