@@ -54,7 +54,7 @@ type tableUses struct {
 type entryTrait struct{ entry, trait string }
 
 func traceCases(t *testing.T) tableUses {
-	inspector, err := guard.NewInspector(guard.Policy{}) // its table is its own, so a test may change it
+	inspector, err := guard.NewTestInspector()
 	require.NoError(t, err)
 	uses := tableUses{map[string]bool{}, map[string][]use[program.Clause]{}, map[string][]use[program.Clause]{}, map[entryTrait][]use[program.Entry]{}}
 	for _, file := range caseFiles(t) {

@@ -8,6 +8,15 @@ import (
 	"github.com/sayso-guard/sayso/guard/program"
 )
 
+// NewTestInspector has a table of its own, which a test may change.
+func NewTestInspector() (*Inspector, error) {
+	in, err := NewInspector(Policy{})
+	if err == nil {
+		in.analyzer.Programs = program.NewTable(program.Builtin())
+	}
+	return in, err
+}
+
 // Trace lets tests see which clauses their cases meet.
 func (in *Inspector) Trace(trace func(ran *program.Invocation, applied []*program.Clause)) {
 	in.analyzer.Trace = trace

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/BurntSushi/toml"
 
@@ -32,7 +33,12 @@ type Policy struct {
 	Own       []string // the guard's own files, where they lie outside its usual folders
 }
 
+var builtinPrograms = sync.OnceValue(func() *program.Table { return program.NewTable(program.Builtin()) })
+
 func (p Policy) programs() *program.Table {
+	if len(p.Programs) == 0 {
+		return builtinPrograms()
+	}
 	return program.NewTable(program.Builtin(), p.Programs)
 }
 

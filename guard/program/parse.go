@@ -156,7 +156,7 @@ func (p *parser) operand(word value.Value) {
 	subcommands := len(p.nodes) - 1
 	afterGuess := p.afterGuess
 	p.afterGuess = false
-	if child := p.node().children.find(word.Text); child != nil && len(p.operands)-p.doubtful == subcommands {
+	if child := p.node().child(word.Text); child != nil && len(p.operands)-p.doubtful == subcommands {
 		p.operands = append(p.operands[:subcommands], word)
 		p.in.guessed = p.in.guessed || p.doubtful > 0
 		p.nodes, p.doubtful, p.words, p.in.rest = append(p.nodes, child), 0, -1, nil

@@ -10,7 +10,7 @@ import (
 )
 
 // Table finds what is said about a program. Parsing every section would take
-// longer than a call may, so a program's are parsed on first use. It is safe
+// longer than a call may, so a command's are parsed on first use. It is safe
 // for concurrent use.
 type Table struct {
 	programs index[*listing]
@@ -37,6 +37,12 @@ func NewTable(folders ...Sections) *Table {
 
 func newTable(sections Sections) *Table {
 	table := &Table{unlisted: &listing{name: Unlisted}}
+	count := 0
+	for _, s := range sections {
+		programs, _, _ := strings.Cut(s.header, " ")
+		count += 1 + strings.Count(programs, "|")
+	}
+	table.programs.byName = make(map[string]*listing, count)
 	for _, s := range sections {
 		for _, name := range s.programs() {
 			found := table.unlisted

@@ -4,40 +4,62 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // node is a program or subcommand.
 type node struct {
-	entry    *Entry // nil when only its subcommands are listed
+	sections Sections
 	children index[*node]
+
+	// These are set by load.
+	once     sync.Once
+	entry    *Entry // nil when only its subcommands are listed
 	spelling *spelling
 }
 
-// tree parses the sections on first use.
+// tree arranges the sections by their headers on first use.
 func (l *listing) tree() *node {
 	l.once.Do(func() {
 		l.root = &node{}
 		for _, s := range l.sections {
-			entry, err := s.parse()
-			if err = cmp.Or(s.fault, err); err != nil {
-				l.fault = cmp.Or(l.fault, err)
-				continue
+			if l.fault = cmp.Or(l.fault, s.fault); s.fault == nil {
+				l.root.insert(strings.Fields(s.header)[1:], s)
 			}
-			l.root.insert(strings.Fields(s.header)[1:], entry)
 		}
-		l.root.spell(&spelling{})
 	})
-	return l.root
+	return l.root.load(&spelling{})
 }
 
-func (n *node) insert(subcommands []string, entry *Entry) {
+func (n *node) insert(subcommands []string, s *section) {
 	if len(subcommands) == 0 {
-		n.entry = merge(n.entry, entry)
+		n.sections = append(n.sections, s)
 		return
 	}
 	for name := range strings.SplitSeq(strings.ToLower(subcommands[0]), "|") {
-		n.children.add(name, func() *node { return &node{} }).insert(subcommands[1:], entry)
+		n.children.add(name, func() *node { return &node{} }).insert(subcommands[1:], s)
 	}
+}
+
+// child returns nil for a word that is no subcommand.
+func (n *node) child(word string) *node {
+	if found := n.children.find(word); found != nil {
+		return found.load(n.spelling)
+	}
+	return nil
+}
+
+// load parses the node's own sections on first use.
+func (n *node) load(inherited *spelling) *node {
+	n.once.Do(func() {
+		for _, s := range n.sections {
+			if entry, err := s.parse(); err == nil { // Read has checked the user's, and tests the built-in ones
+				n.entry = merge(n.entry, entry)
+			}
+		}
+		n.spelling = inherited.with(n.entry)
+	})
+	return n
 }
 
 // merge adds up two sections about one command.
@@ -67,11 +89,4 @@ func mergeSelectors(tables ...map[string]Words) map[string]Words {
 		}
 	}
 	return sum
-}
-
-func (n *node) spell(inherited *spelling) {
-	n.spelling = inherited.with(n.entry)
-	for _, child := range n.children.byName {
-		child.spell(n.spelling)
-	}
 }
