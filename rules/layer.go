@@ -163,18 +163,4 @@ func (s Stack) Find(id string) (Rule, bool) {
 	return Rule{}, false
 }
 
-// Mentions reports whether a layer's Rego holds the word, as in input.traits.WORD or in a string.
-func (s Stack) Mentions(word string) (found bool) {
-	for _, set := range s {
-		for _, f := range set.files {
-			module, _ := f.module() // the layer has compiled
-			ast.WalkTerms(module, func(term *ast.Term) bool {
-				found = found || term.Value.Compare(ast.String(word)) == 0
-				return found
-			})
-		}
-	}
-	return found
-}
-
 func (s Stack) sets() []*Set { return append([]*Set{Builtin()}, s...) }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -118,6 +119,11 @@ func (s *section) parse() (*Entry, error) {
 		entry.Does[i].section, entry.Does[i].number = s, i
 	}
 	return entry, nil
+}
+
+// Mention reports whether any section holds the word.
+func (all Sections) Mention(word string) bool {
+	return slices.ContainsFunc(all, func(s *section) bool { return s.lineOf(word) > 0 })
 }
 
 // lineOf counts the lines from the header to the first that holds the word.

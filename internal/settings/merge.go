@@ -83,6 +83,9 @@ func (m *merger) finish() *Settings {
 			m.Problems = append(m.Problems, err)
 		}
 	}
+	if err := m.Rules.CheckTraits(m.Programs.Mention); err != nil {
+		m.Problems = append(m.Problems, err)
+	}
 	m.Authorize.Ask = min(m.Authorize.Ask, m.Authorize.Allow)
 	if len(m.Problems) > 0 {
 		m.Secrets = Secrets{}
