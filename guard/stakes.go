@@ -130,7 +130,7 @@ func (s *stakes) addPath(i int, e effect.Effect) {
 		t.Stake = undo.Nothing
 	case e.Has("append"):
 		t.Stake = undo.Little
-	case e.Has("edit"), e.Kind == "move", fills, p.Is("generated") && !p.Folder:
+	case e.Kind == "move", fills, p.Is("generated") && !p.Folder:
 		t.Stake = undo.Part
 	}
 	if outermost, creates := s.places.FirstMissing(p, false); creates && e.Kind == "write" {
@@ -139,6 +139,11 @@ func (s *stakes) addPath(i int, e effect.Effect) {
 		}
 	}
 	s.targetOf[i] = s.addTarget(t)
+	if e.Has("repository") && !t.Deep {
+		if top, _ := s.places.Repository(p.Resolved); top != p.Resolved {
+			s.targets = append(s.targets, undo.Target{Path: t.Path + "/.git", Deep: true})
+		}
+	}
 	// Some programs write through a link, and others put a file in its place.
 	if e.Kind == "write" && p.Written != p.Resolved && t.Pattern == "" {
 		s.targets = append(s.targets, undo.Target{Path: undo.Name(s.places.Resolve("", value.Of(p.Written), place.Unlinking).Resolved)})
@@ -197,7 +202,7 @@ func (in *Inspector) originOf(relative string, isFolder bool) undo.Origin {
 	case !isFolder && slices.Contains(in.analyzer.Labels.OfRelative(path.Dir(relative)), "temporary"):
 		return undo.Source
 	case has("disposable", "output"):
-		return undo.OutputIfIgnored
+		return undo.GeneratedIfIgnored
 	default:
 		return undo.Source
 	}

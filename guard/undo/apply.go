@@ -34,6 +34,7 @@ func (p *Plan) Apply(ctx context.Context, undo Call, force bool) (changed bool, 
 	}
 
 	p.restoreFiles(ctx, slices.DeleteFunc(slices.Clone(steps), func(s *Step) bool { return !s.IsFile() }))
+	p.checkOutMissing(ctx, steps)
 	p.restoreRepositories(ctx, slices.DeleteFunc(slices.Clone(steps), func(s *Step) bool { return s.IsFile() }))
 
 	// What someone else may have done does not keep the call from counting as taken back.
@@ -160,7 +161,7 @@ func (p *Plan) put(ctx context.Context, step *Step) error {
 	if wanted.Type == Folder {
 		return os.MkdirAll(name, 0o777)
 	}
-	if step.Now.sameContent(wanted) {
+	if step.Now.sameContent(wanted) || step.isWrittenThrough() && wanted.stillOnDisk(ctx, name) {
 		return os.Chmod(name, wanted.Mode)
 	}
 	draft := draftName(name)
@@ -171,6 +172,9 @@ func (p *Plan) put(ctx context.Context, step *Step) error {
 	}
 	if checkpoint(); step.Now.Type == File && !step.Now.stillOnDisk(ctx, name) {
 		return errors.New(changedSince)
+	}
+	if step.isWrittenThrough() {
+		return overwrite(name, draft, wanted)
 	}
 	return os.Rename(draft, name)
 }

@@ -22,10 +22,11 @@ func lstat(name string) State {
 		return State{Type: Special, NotKept: unreadable}
 	}
 	s := State{Mode: info.Mode() & keptMode, Modified: info.ModTime().UnixNano()}
-	s.Changed, s.Inode = changeTimeAndInode(info)
+	var names int
+	s.Changed, s.Inode, names = details(info)
 	switch info.Mode().Type() {
 	case 0:
-		s.Type, s.Size, s.Racy = File, info.Size(), isRecent(s.Changed)
+		s.Type, s.Size, s.Racy, s.Shared = File, info.Size(), isRecent(s.Changed), names > 1
 	case fs.ModeDir:
 		s.Type = Folder
 	case fs.ModeSymlink:

@@ -36,6 +36,7 @@ func (s Store) changesOf(ctx context.Context, r Record, until time.Time) ([]Chan
 		}
 	}
 
+	dropRedundant(byItem, r.Start)
 	changes := sorted(byItem)
 	markMovedIn(changes, r.Start)
 	// One that the call did not name may merely have come into view, as when an ignore rule goes.

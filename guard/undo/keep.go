@@ -36,7 +36,7 @@ type Kept struct {
 	// For each of the request's targets and folders, something in it that is not kept. Most are zero.
 	Targets, Folders []Gap
 
-	// Nested lists the repositories within the folders, of which only the uncommitted work is kept.
+	// Nested lists the repositories within the folders of which only the uncommitted work is kept.
 	Nested []string
 
 	// Recorded says that the call can be taken back, but for the gaps.
@@ -76,10 +76,16 @@ func (s Store) tryKeep(ctx context.Context, req Request) (kept Kept, lacking int
 		reached[i] = w.keepTarget(ctx, t, before, folders)
 	}
 	for _, folder := range req.Folders {
-		positions, gap := w.scanAll(ctx, folder)
-		record.Positions, kept.Folders = append(record.Positions, positions...), append(kept.Folders, gap)
-		for _, p := range positions[min(1, len(positions)):] {
-			kept.Nested = append(kept.Nested, string(p.Root))
+		trees, gap := w.scanAll(ctx, folder)
+		kept.Folders = append(kept.Folders, gap)
+		for _, t := range trees {
+			if record.Positions = append(record.Positions, t.position); string(t.Root) != folder && !t.hasHistory {
+				kept.Nested = append(kept.Nested, string(t.Root))
+			}
+			for _, linked := range linkedFiles(t.links) {
+				w.keepTarget(ctx, linked, before, folders)
+				record.Targets = append(slices.Clip(record.Targets), linked)
+			}
 		}
 	}
 	record.setKeptFiles(before)

@@ -21,7 +21,7 @@ import (
 
 const (
 	smallFile = 1 << 20   // up to which a file is read in one piece
-	largeFile = 128 << 20 // above which it is kept only when a call would destroy all of it
+	largeFile = 128 << 20 // above which it is read only to keep it, and not kept for a call that is unlikely to destroy it
 )
 
 // newHash starts the id that git gives to content, so that the store's and a commit's compare.

@@ -25,6 +25,7 @@ type Step struct {
 	// MovedTo is where the wanted file lies now, if it was too large to keep.
 	MovedTo  Name
 	isSource bool // of another step's rename
+	isNamed  bool
 }
 
 // The conflicts.
@@ -91,7 +92,7 @@ func (p *Plan) join() {
 			i, seen := at[c.Item]
 			if !seen {
 				i, at[c.Item] = len(p.Steps), len(p.Steps)
-				p.Steps = append(p.Steps, Step{Item: c.Item, Wanted: c.Before})
+				p.Steps = append(p.Steps, Step{Item: c.Item, Wanted: c.Before, isNamed: c.Named})
 			}
 			step := &p.Steps[i]
 			// Calls that ran side by side each saw the same change.

@@ -13,7 +13,7 @@ const (
 	unreadable Reason = "it cannot be read"
 	tooLarge   Reason = "it is too large"
 	tooMany    Reason = "it holds too many files"
-	overShare  Reason = "the workspace takes half of the undo store already"
+	overShare  Reason = "the workspace has its share of the undo store already"
 
 	noRoom     Reason = "the undo store has no room for it"
 	noTime     Reason = "copying it took too long"

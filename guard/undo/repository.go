@@ -8,7 +8,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/sayso-guard/sayso/internal/git"
 )
@@ -17,11 +16,6 @@ import (
 type repositoryState struct {
 	private, shared string // git's folders; empty when the tree is no repository
 	stamps          files  // nil when git must be asked
-}
-
-// unfinishedWork is what git keeps of a merge, rebase or cherry-pick that has stopped half-way.
-var unfinishedWork = []string{
-	"MERGE_HEAD", "MERGE_MSG", "MERGE_MODE", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD", "rebase-merge", "rebase-apply", "sequencer",
 }
 
 // stamp looks at each file and folder that git replaces something in when it changes a ref or the index.
@@ -66,8 +60,8 @@ func (s *scan) readRepository(ctx context.Context) (differing []string, err erro
 		state.private, state.shared = "", ""
 	} else if state.private == "" {
 		// What git cannot open is kept like any other folder.
-		if state.private, state.shared, err = s.git.Folders(ctx); errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
-			return nil, err
+		if state.private, state.shared, err = s.git.Folders(ctx); err != nil && ctx.Err() != nil {
+			return nil, noTime
 		}
 	}
 	state.stamp(s.root)
@@ -75,6 +69,7 @@ func (s *scan) readRepository(ctx context.Context) (differing []string, err erro
 		s.old = s.commit("")
 		s.new = s.old
 		s.noteRefs(map[string]string{}, nil)
+		s.noteGitsFiles(ctx)
 		return nil, nil
 	}
 
@@ -96,7 +91,7 @@ func (s *scan) readRepository(ctx context.Context) (differing []string, err erro
 		return nil, err
 	}
 	s.noteRefs(refs.Values, refs.Elsewhere)
-	s.noteUnfinishedWork(ctx)
+	s.noteGitsFiles(ctx)
 	err = s.noteIndex(ctx, staged, differing)
 	s.noteCheckedOut(refs.Values)
 	return differing, err
@@ -161,28 +156,6 @@ func (s *scan) noteIndex(ctx context.Context, staged git.Staged, differing []str
 		s.note(item, before, State{Text: Name(now)}, !differs)
 	}
 	return nil
-}
-
-func (s *scan) noteUnfinishedWork(ctx context.Context) {
-	found, private := files{}, s.tree.repository.private
-	for _, name := range unfinishedWork {
-		maps.Copy(found, s.writer.list(ctx, Target{Path: Name(private + "/" + name), Deep: true}, s.folders, func(Name) bool { return true }))
-	}
-	for item := range s.tree.known {
-		if _, listed := found[item.Path]; item.IsFile() && !listed && s.isGits(item.Path) {
-			found[item.Path] = State{}
-		}
-	}
-	for name, state := range found {
-		if before := s.tree.known[Item{Path: name}]; !before.untouched(state) {
-			s.note(Item{Path: name}, before, s.writer.keep(ctx, string(name), state), !state.Exists())
-		}
-	}
-}
-
-// isGits reports whether a known path lies in git's own folder, and so not in the worktree.
-func (s *scan) isGits(name Name) bool {
-	return !strings.HasPrefix(string(name), s.root+"/") || strings.HasPrefix(string(name), s.root+"/.git/")
 }
 
 // commit is what has been asked about one commit. With no id it holds nothing.

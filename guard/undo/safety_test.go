@@ -27,7 +27,7 @@ func (b *bench) refusals() map[string]string {
 
 func TestUncommittedWorkOutlivesItsRepository(t *testing.T) {
 	eachWay(t, func(t *testing.T, b *bench) {
-		b.withWork().sh("git init -q inner; cd inner; git commit -q --allow-empty -m one; echo mine > dirty")
+		b.withWork().sh("git clone -q . inner; echo mine > inner/dirty")
 		verdict := b.call("git clean -qffd inner")
 		assert.Contains(t, verdict.Message(), "except for generated files, and the commits of "+b.project+"/inner")
 		assert.Contains(t, b.refusals()["innerHEAD"], "no longer a repository")

@@ -55,7 +55,7 @@ func (s *scan) run(ctx context.Context, events events) (entry, error) {
 	if changed == nil {
 		changed = map[string]bool{}
 	}
-	for _, name := range differing {
+	for _, name := range append(differing, s.tree.sharedThatChanged()...) {
 		changed[name] = true
 	}
 	if s.tree.gap.Why.isPassing() {
@@ -101,12 +101,12 @@ func (s *scan) search(ctx context.Context) (map[string]bool, error) {
 
 // everythingUncommitted needs no earlier scan, and no clock.
 func (s *scan) everythingUncommitted(ctx context.Context) (map[string]bool, error) {
-	var names, unchecked []string
+	var names, unchecked, links []string
 	var err error
 	if s.new.id == "" {
 		names, _ = namesIn(s.root) // the call may have removed it
 	} else {
-		names, unchecked, err = s.git.Uncommitted(ctx, s.new.id)
+		names, unchecked, links, err = s.git.Uncommitted(ctx, s.new.id)
 	}
 	changed := map[string]bool{}
 	for _, name := range names {
@@ -114,6 +114,11 @@ func (s *scan) everythingUncommitted(ctx context.Context) (map[string]bool, erro
 	}
 	for _, name := range unchecked {
 		if lstat(s.root + "/" + name).Exists() { // a sparse checkout leaves most out
+			changed[name] = true
+		}
+	}
+	for _, name := range links {
+		if leadsOut(s.root, s.root+"/"+name, lstat(s.root+"/"+name)) {
 			changed[name] = true
 		}
 	}
@@ -167,6 +172,7 @@ func (s *scan) look(ctx context.Context, names []string) error {
 	}
 
 	s.lookBeneath(names)
+	s.lookAtOtherNames()
 	return s.lookAbove(ctx)
 }
 
@@ -220,23 +226,46 @@ func (s *scan) compare(ctx context.Context) {
 		return known && unchanged && (s.new == s.old || !s.new.state(name).Exists() && !s.old.state(name).Exists())
 	})
 	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(s.found[a].Size, s.found[b].Size) })
-	room := s.writer.maxSize() / 2 // or a folder of data would push out all else, call after call
-	s.eachKnown(func(_ string, state State) { room -= state.stored() })
+	var waiting []string
+	used, isNamed := int64(0), map[string]bool{}
 	for _, name := range names {
-		now, committed, before := s.found[name], s.new.state(name), s.before(name)
-		switch room += before.stored(); {
-		case now.Size > largeFile:
-			now.NotKept = tooLarge
-		case now.Size > max(room, 0) && !committed.Exists():
-			now.NotKept = overShare
-		default:
-			now = s.writer.keep(ctx, s.root+"/"+name, now, committed, before)
+		isNamed[name] = true
+	}
+	s.eachKnown(func(name string, state State) {
+		if used += state.stored(); state.NotKept == overShare && !isNamed[name] {
+			waiting = append(waiting, name)
 		}
-		room -= now.stored()
-		isClean := s.new.has(name) && now.same(committed) && now.NotKept == ""
+	})
+	keep := func(name string, now State) {
+		committed, before := s.new.state(name), s.before(name)
+		if used -= before.stored(); s.fits(now, used) || committed.Exists() {
+			now = s.writer.keep(ctx, s.root+"/"+name, now, committed, before)
+		} else {
+			now.NotKept = overShare
+		}
+		used += now.stored()
+		isClean := s.new.has(name) && now.same(committed) && now.NotKept == "" && !leadsOut(s.root, s.root+"/"+name, now)
 		s.note(fileAt(s.root+"/"+name), before, now, isClean)
 	}
+	for _, name := range names {
+		keep(name, s.found[name])
+	}
+	for _, name := range waiting {
+		if s.fits(s.before(name), used) {
+			keep(name, lstat(s.root+"/"+name))
+		}
+	}
 	s.noteDatabases()
+}
+
+// fits holds a tree to its share of the store, or a folder of data would push out all else, call after call.
+// Large files leave room for small ones.
+func (s *scan) fits(file State, used int64) bool {
+	share := s.writer.maxSize() / 2
+	if file.Size <= smallFile {
+		share += share / 2
+	}
+	return file.Size <= max(share-used, 0)
 }
 
 // noteDatabases lists the unchanged files of a database of which one has changed.

@@ -73,6 +73,7 @@ type State struct {
 	Modified int64  `json:"modified,omitempty"`
 	Changed  int64  `json:"changed,omitempty"`
 	Inode    uint64 `json:"inode,omitempty"`
+	Shared   bool   `json:"shared,omitempty"` // the file has other hard links
 	// Racy says that the file was read within a tick of its last change, so the next may leave its times as they are.
 	Racy bool `json:"racy,omitempty"`
 }

@@ -39,8 +39,7 @@ type Origin int
 // Whatever git tracks counts as source.
 const (
 	Source             Origin = iota
-	GeneratedIfIgnored        // or if there is no repository to ask
-	OutputIfIgnored           // only if a repository says so
+	GeneratedIfIgnored        // by a repository; outside one, if a tool has tagged it
 	Generated
 )
 

@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func changeTimeAndInode(info fs.FileInfo) (int64, uint64) {
+func details(info fs.FileInfo) (changed int64, inode uint64, names int) {
 	stat := info.Sys().(*syscall.Stat_t)
-	return stat.Ctimespec.Nano(), stat.Ino
+	return stat.Ctimespec.Nano(), stat.Ino, int(stat.Nlink)
 }
 
 func birthAndNames(name string) (born int64, names int) {

@@ -11,9 +11,9 @@ import (
 	"github.com/sayso-guard/sayso/internal/textfile"
 )
 
-func changeTimeAndInode(info fs.FileInfo) (int64, uint64) {
+func details(info fs.FileInfo) (changed int64, inode uint64, names int) {
 	stat := info.Sys().(*syscall.Stat_t)
-	return stat.Ctim.Nano(), stat.Ino
+	return stat.Ctim.Nano(), stat.Ino, int(stat.Nlink)
 }
 
 // birthAndNames returns when a file was made and how many hard links it has, or zeros.

@@ -7,7 +7,9 @@ import (
 	"io/fs"
 )
 
-func changeTimeAndInode(info fs.FileInfo) (int64, uint64) { return info.ModTime().UnixNano(), 0 }
+func details(info fs.FileInfo) (changed int64, inode uint64, names int) {
+	return info.ModTime().UnixNano(), 0, 0
+}
 
 func birthAndNames(string) (born int64, names int) { return 0, 0 }
 

@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// changeTimeAndInode has only the later of the times of creation and of the last write to go by.
-func changeTimeAndInode(info fs.FileInfo) (int64, uint64) {
-	return max(info.ModTime().UnixNano(), info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds()), 0
+// details has only the later of the times of creation and of the last write to go by.
+func details(info fs.FileInfo) (changed int64, inode uint64, names int) {
+	return max(info.ModTime().UnixNano(), info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds()), 0, 0
 }
 
 func birthAndNames(name string) (born int64, names int) {

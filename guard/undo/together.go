@@ -29,12 +29,6 @@ func (p *Plan) addNewerLogs(ctx context.Context) {
 	}
 }
 
-// repositoryOf returns the repository in whose own folder a file lies, if any.
-func repositoryOf(name Name) (root Name, ok bool) {
-	before, _, ok := strings.Cut(string(name)+"/", "/.git/")
-	return Name(before), ok
-}
-
 // spreadConflicts refuses all of a group when part of it has changed since.
 func (p *Plan) spreadConflicts() {
 	groupOf := func(step Step) Item {
@@ -78,7 +72,7 @@ func (p *Plan) spareRepositories() {
 	}
 }
 
-// pairMoves finds what was too large to keep, and was only renamed.
+// pairMoves finds what was too large to keep or to remove, and was only renamed.
 func (p *Plan) pairMoves() {
 	identity := func(s State) State {
 		if s.Type == Folder {
@@ -93,9 +87,10 @@ func (p *Plan) pairMoves() {
 		}
 	}
 	for i, step := range p.Steps {
-		if source := arrived[identity(step.Wanted)]; source != nil && step.Wanted.NotKept != "" && !step.Now.Exists() {
+		if source := arrived[identity(step.Wanted)]; source != nil && !step.Now.Exists() &&
+			(step.Wanted.NotKept != "" || step.Wanted.Size > largeFile) {
 			p.Steps[i].MovedTo, source.isSource = source.Path, true
-			source.Now.NotKept = step.Wanted.NotKept
+			source.Now.NotKept = cmp.Or(step.Wanted.NotKept, tooLarge)
 		}
 	}
 }

@@ -81,7 +81,7 @@ const largeProgram = 512 << 10
 func (s *scan) originOf(name string, state State) Origin {
 	origin := s.writer.Origin(name, state.Type == Folder)
 	if origin == Source && state.Type == File && state.Mode&0o100 != 0 && state.Size > largeProgram && path.Ext(name) == "" {
-		return OutputIfIgnored
+		return GeneratedIfIgnored
 	}
 	return origin
 }
@@ -104,11 +104,13 @@ func (s *scan) sourceAmong(ctx context.Context, doubtful map[string]State) (sour
 	}
 	var undecided []string
 	for _, name := range names {
-		switch origin := s.originOf(name, doubtful[name]); {
-		case s.new.state(name).Exists(), s.old.state(name).Exists(), origin == OutputIfIgnored && s.new.id == "":
+		switch {
+		case s.new.state(name).Exists(), s.old.state(name).Exists():
 			source = append(source, name)
-		case origin == Generated || s.new.id == "":
+		case s.originOf(name, doubtful[name]) == Generated, s.new.id == "" && lstat(s.root+"/"+name+"/CACHEDIR.TAG").Exists():
 			s.tree.generated[name] = true
+		case s.new.id == "":
+			source = append(source, name)
 		default:
 			undecided = append(undecided, name)
 		}

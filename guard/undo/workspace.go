@@ -11,6 +11,8 @@ import (
 	"github.com/gofrs/flock"
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/semaphore"
+
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 // maxWorkspaces bounds how many a process remembers, and how many repositories within one are kept.
@@ -39,7 +41,12 @@ type tree struct {
 
 	mayWatch bool
 	watcher  *watcher // nil unless every change since the last scan is known to it
-	gap      Gap
+	isNested bool
+
+	// Of what is known.
+	gap    Gap
+	shared []string // the files with other hard links
+	links  []string // those that lead out of the tree
 }
 
 func (ws *Workspaces) tree(root string) *tree {
@@ -79,30 +86,35 @@ func (t *tree) unwatch() {
 // scanned is the outcome of a scan.
 type scanned struct {
 	position
-	nested []string
-	gap    Gap
+	nested, links []string
+	hasHistory    bool
+	gap           Gap
 }
 
 // scanAll brings the logs of a folder and of the repositories within it up to date.
-func (w *writer) scanAll(ctx context.Context, folder string) (positions []position, gap Gap) {
+func (w *writer) scanAll(ctx context.Context, folder string) (trees []scanned, gap Gap) {
 	for roots := []string{folder}; len(roots) > 0; roots = roots[1:] {
-		if len(positions) == maxWorkspaces {
-			return positions, Gap{folder, "it holds too many repositories"}
+		if len(trees) == maxWorkspaces {
+			return trees, Gap{folder, "it holds too many repositories"}
 		}
-		found, err := w.scan(ctx, roots[0])
+		found, err := w.scanTree(ctx, roots[0], roots[0] != folder)
 		if err != nil {
 			gap = Gap{roots[0], Reason(err.Error())}
 			continue
 		}
-		if positions, roots = append(positions, found.position), append(roots, found.nested...); found.gap != (Gap{}) {
+		if trees, roots = append(trees, found), append(roots, found.nested...); found.gap != (Gap{}) {
 			gap = found.gap
 		}
 	}
-	return positions, gap
+	return trees, gap
 }
 
 // scan brings one tree's log up to date, and keeps the content that no commit holds.
 func (w *writer) scan(ctx context.Context, root string) (scanned, error) {
+	return w.scanTree(ctx, root, false)
+}
+
+func (w *writer) scanTree(ctx context.Context, root string, isNested bool) (scanned, error) {
 	if w.broken {
 		return scanned{}, unwritable
 	}
@@ -111,8 +123,11 @@ func (w *writer) scan(ctx context.Context, root string) (scanned, error) {
 		return scanned{}, noTime
 	}
 	defer t.mu.Release(1)
+	if isNested && !t.isNested || t.hasHistory() && t.gap.Why.isPassing() {
+		t.isNested, t.repository.stamps = true, nil
+	}
 	err := w.scanLocked(ctx, t)
-	found := scanned{position: t.position, gap: t.gap}
+	found := scanned{position: t.position, gap: t.gap, links: t.links, hasHistory: t.hasHistory()}
 	for _, relative := range slices.Sorted(maps.Keys(t.nested)) {
 		found.nested = append(found.nested, root+"/"+relative)
 	}
@@ -133,7 +148,7 @@ func (w *writer) scanLocked(ctx context.Context, t *tree) (err error) {
 	}
 	// Most calls find nothing changed, which takes neither the lock nor git.
 	if t.watcher != nil && events.isEmpty() && !t.gap.Why.isPassing() && t.repository.isCurrent() &&
-		lstat(w.path(treesDir, t.Log)).Size == t.Offset {
+		lstat(w.path(treesDir, t.Log)).Size == t.Offset && t.sharedThatChanged() == nil {
 		return nil
 	}
 
@@ -153,15 +168,30 @@ func (w *writer) scanLocked(ctx context.Context, t *tree) (err error) {
 		t.unwatch()
 		t.repository = repositoryState{}
 	}
+	if t.watcher == nil {
+		t.summarize()
+	}
 	e, err := newScan(w, t, began).run(ctx, events)
 	if err == nil && (t.Log == "" || e.Base != t.base || e.Inode != t.inode || len(e.Changes)+len(e.Clean) > 0) {
 		err = w.extend(&t.treeLog, e)
 	}
-	t.gap = Gap{}
+	t.summarize()
+	return err
+}
+
+func (t *tree) summarize() {
+	t.gap, t.shared, t.links = Gap{}, nil, nil
 	for item, state := range t.known {
-		if state.NotKept.isGap() && (!t.gap.Why.isPassing() || t.gap.Why == "") {
-			t.gap = Gap{string(item.Path), state.NotKept}
+		name := string(item.Path)
+		if state.NotKept.isGap() && !t.gap.Why.isPassing() {
+			t.gap = Gap{name, state.NotKept}
+		}
+		switch _, isGits := repositoryOf(item.Path); {
+		case isGits:
+		case state.Shared && paths.Within(name, string(t.Root)):
+			t.shared = append(t.shared, name)
+		case state.Type == Link && leadsOut(string(t.Root), name, state):
+			t.links = append(t.links, name)
 		}
 	}
-	return err
 }

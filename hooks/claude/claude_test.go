@@ -67,13 +67,13 @@ func TestRecordedCalls(t *testing.T) {
 		event, err := New().Parse([]byte(line), dev)
 		require.NoError(t, err)
 		if r := event.Result; r != nil {
-			results, event.Result, event.Show = append(results, fmt.Sprint(r.ID, " ", r.Tool, " ", r.Project, " ", r.Failed)), nil, nil
+			results, event.Result, event.Show = append(results, fmt.Sprint(r.ID, " ", r.Tool, " ", r.Project, " ", r.Failed, " ", r.Took)), nil, nil
 		}
 		assert.Zero(t, event)
 	}
 	assert.Equal(t, []string{
-		"toolu_i001 Bash /home/dev/project false", "toolu_i005 AskUserQuestion /home/dev/project false",
-		"toolu_d0d7562a086638a69cc4d6f6 Bash /home/dev/project true",
+		"toolu_i001 Bash /home/dev/project false 55ms", "toolu_i005 AskUserQuestion /home/dev/project false 1ms",
+		"toolu_d0d7562a086638a69cc4d6f6 Bash /home/dev/project true 11ms",
 	}, results)
 }
 

@@ -26,7 +26,7 @@ type Refs struct {
 // Refs returns them as they are now.
 func (r Repository) Refs(ctx context.Context) (refs Refs, err error) {
 	const format = "--format=%(HEAD)%(objectname) %(refname)%(if)%(worktreepath)%(then) in use%(end)"
-	listed, err := r.Run(ctx, "for-each-ref", format, "refs/heads", "refs/tags", Stash)
+	listed, err := r.text(ctx, "for-each-ref", format, "refs/heads", "refs/tags", Stash)
 	if err != nil {
 		return refs, err
 	}
@@ -42,15 +42,15 @@ func (r Repository) Refs(ctx context.Context) (refs Refs, err error) {
 		}
 	}
 	if refs.CheckedOut == "" {
-		if values[Head], err = r.Run(ctx, "symbolic-ref", "--quiet", Head); err == nil {
-			refs.CheckedOut, err = r.Run(ctx, "hash-object", "-t", "tree", "--stdin")
+		if values[Head], err = r.text(ctx, "symbolic-ref", "--quiet", Head); err == nil {
+			refs.CheckedOut, err = r.text(ctx, "hash-object", "-t", "tree", "--stdin")
 		} else {
-			refs.CheckedOut, err = r.Run(ctx, "rev-parse", "--verify", Head)
+			refs.CheckedOut, err = r.text(ctx, "rev-parse", "--verify", Head)
 			values[Head] = refs.CheckedOut
 		}
 	}
 	if err == nil && values[Stash] != "" {
-		values[Stash], err = r.Run(ctx, "log", "--walk-reflogs", "--format=%H %gs", Stash, "--")
+		values[Stash], err = r.text(ctx, "log", "--walk-reflogs", "--format=%H %gs", Stash, "--")
 	}
 	return refs, err
 }

@@ -31,6 +31,12 @@ func (r Repository) fields(ctx context.Context, input []string, args ...string) 
 	return strings.Split(strings.TrimSuffix(string(output), "\x00"), "\x00"), nil
 }
 
+// text is [Repository.Run] for one who would rather wait than go without an answer.
+func (r Repository) text(ctx context.Context, args ...string) (string, error) {
+	output, err := outputOf(r.command(ctx, args...))
+	return strings.TrimSuffix(string(output), "\n"), err
+}
+
 func ignoreExit(err error) error {
 	if _, ok := errors.AsType[*exec.ExitError](err); ok {
 		return nil
@@ -40,7 +46,7 @@ func ignoreExit(err error) error {
 
 // Folders returns where the worktree at Dir keeps its own state, and what it shares with the repository's others.
 func (r Repository) Folders(ctx context.Context) (private, shared string, err error) {
-	output, err := r.Run(ctx, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir")
+	output, err := r.text(ctx, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir")
 	private, shared, _ = strings.Cut(output, "\n")
 	return private, shared, err
 }
@@ -75,7 +81,8 @@ func (r Repository) Differences(ctx context.Context, from, to string) ([]string,
 
 // Uncommitted lists the paths at which the worktree may differ from a commit, ignored ones too.
 // A folder in which git tracks nothing is listed alone, with a last slash. Of the unchecked files, git does not say.
-func (r Repository) Uncommitted(ctx context.Context, commit string) (paths, unchecked []string, err error) {
+// It also lists the links that git tracks.
+func (r Repository) Uncommitted(ctx context.Context, commit string) (paths, unchecked, links []string, err error) {
 	var changed, filtered []string
 	var asking errgroup.Group
 	asking.Go(func() (err error) {
@@ -89,10 +96,17 @@ func (r Repository) Uncommitted(ctx context.Context, commit string) (paths, unch
 		}
 		return err
 	})
-	files, err := r.fields(ctx, nil, "ls-files", "-z", "-v", "--cached", "--others", "--directory")
+	files, err := r.fields(ctx, nil, "ls-files", "-z", "-v", "--stage", "--others", "--directory")
 	for _, file := range files {
-		switch tag, path := file[0], file[2:]; tag {
+		tag, path := file[0], file[2:]
+		if tag != '?' {
+			_, path, _ = strings.Cut(path, "\t")
+		}
+		switch tag {
 		case 'H':
+			if strings.HasPrefix(file[2:], Link) {
+				links = append(links, path)
+			}
 		case '?', 'M':
 			paths = append(paths, path)
 		default: // assume-unchanged or skip-worktree, which git does not compare
@@ -100,7 +114,7 @@ func (r Repository) Uncommitted(ctx context.Context, commit string) (paths, unch
 		}
 	}
 	err = errors.Join(err, asking.Wait())
-	return append(paths, changed...), append(unchecked, filtered...), err
+	return append(paths, changed...), append(unchecked, filtered...), links, err
 }
 
 // filtered lists the files of which a commit may hold only a part, as of a notebook without its output.
@@ -142,6 +156,18 @@ func (r Repository) Ignored(ctx context.Context, paths []string) (map[string]boo
 		ignored[strings.TrimPrefix(path, "./")] = true
 	}
 	return ignored, err
+}
+
+// HasUnpushed reports whether there may be commits or stashes that no remote has.
+func (r Repository) HasUnpushed(ctx context.Context) bool {
+	commit, err := r.text(ctx, "rev-list", "-n1", "--exclude=refs/tags/*", "--all", "--not", "--remotes")
+	return commit != "" || err != nil
+}
+
+// CheckOutMissing writes the files that the index has and the worktree lacks.
+func (r Repository) CheckOutMissing(ctx context.Context) error {
+	_, err := r.fields(ctx, nil, "checkout-index", "--all", "--quiet")
+	return err
 }
 
 // Export writes files into a folder as a checkout would, through the repository's filters.
