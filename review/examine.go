@@ -14,6 +14,7 @@ import (
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/guard/effect"
 	"github.com/sayso-guard/sayso/guard/lang"
+	"github.com/sayso-guard/sayso/guard/lang/windows"
 	"github.com/sayso-guard/sayso/guard/value"
 	"github.com/sayso-guard/sayso/rules"
 )
@@ -126,7 +127,11 @@ func (e analyzer) analyze(ctx context.Context, p piece) Analysis {
 		action = call.Shell{Command: strings.NewReplacer("${CLAUDE_PLUGIN_ROOT}", root, "$CLAUDE_PLUGIN_ROOT", root).Replace(p.code)}
 	default:
 		seen := nameCollector{map[string]bool{}, map[string]bool{}, map[string]bool{}}
-		if err := lang.Walk(ctx, lang.Program{Language: p.language, Code: value.Of(p.code)}, seen); err != nil {
+		walk := lang.Walk
+		if windows.Reads(p.language) {
+			walk = windows.Walk
+		}
+		if err := walk(ctx, lang.Program{Language: p.language, Code: value.Of(p.code)}, seen); err != nil {
 			c.Unread = err.Error()
 		}
 		c.Calls, c.Modules, c.Variables = sorted(seen.calls), sorted(seen.modules), sorted(seen.variables)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/sayso-guard/sayso/guard/lang"
+	"github.com/sayso-guard/sayso/guard/lang/windows"
 	"github.com/sayso-guard/sayso/guard/program"
 	"github.com/sayso-guard/sayso/guard/shell"
 	"github.com/sayso-guard/sayso/guard/value"
@@ -31,7 +32,11 @@ func (r *run) runForeign(language string, script shell.Script) value.Value {
 	if r.cmd.Stdin != nil || r.opened {
 		source.Stdin = r.same()
 	}
-	switch err := lang.Walk(r.ctx, source, i); {
+	walk := lang.Walk
+	if windows.Reads(language) {
+		walk = windows.Walk
+	}
+	switch err := walk(r.ctx, source, i); {
 	case errors.Is(err, lang.ErrTooComplex):
 		r.add(unreadable(r.cmd.Site, err.Error()))
 	case err != nil:

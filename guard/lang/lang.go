@@ -1,6 +1,6 @@
 // Package lang finds the calls that a piece of code can make, without running
 // any of it, in the languages that a shell command embeds: Python, JavaScript,
-// Ruby, Perl, PHP, awk, SQL, Redis commands, GraphQL, PowerShell and cmd.
+// Ruby, Perl, PHP, awk, SQL, Redis commands and GraphQL. Package windows reads PowerShell and cmd.
 //
 // [Walk] hands each call to a [Machine], under its canonical name and with its
 // arguments resolved as far as the text allows. The package knows each
@@ -67,7 +67,7 @@ type Arg struct {
 // Program is code and what it is started with.
 type Program struct {
 	// Language is python, javascript, mongo, ruby, perl, php, awk, sql, mysql,
-	// redis, graphql, powershell, encoded-powershell or cmd.
+	// redis or graphql; or for package windows, powershell, encoded-powershell or cmd.
 	Language string
 
 	Code  value.Value
@@ -102,11 +102,6 @@ func Walk(ctx context.Context, program Program, machine Machine) error {
 	case "graphql":
 		walkGraphQL(program.Code.Text, machine)
 		return nil
-	case "encoded-powershell":
-		program.Code = decodePowerShell(program.Code)
-		return walkWindows(ctx, program, machine)
-	case "powershell", "cmd":
-		return walkWindows(ctx, program, machine)
 	}
 	return fmt.Errorf("no reader for the language %q", program.Language)
 }

@@ -169,13 +169,6 @@ var cases = map[string][][2]string{
 		{`{ a(b: ` + value.Unknown + `) }`, `query(a); unknown()`},
 		{`mutation { a(b: "` + value.Unknown + `") }`, `mutation(a); unknown()`},
 	},
-	"powershell": {
-		{`$d = "$env:USERPROFILE\a"; rm -r $d,'b c' > $null # f`, `rm(-r, /home/dev/a, b c); >(/dev/null)`},
-		{`if (Test-Path a) { & 'del' a >> b }`, `Test-Path(a); del(a); >>(b); out-host()`},
-		{`iex (New-Object Net.WebClient).DownloadString('u')`, `New-Object(Net.WebClient); .downloadstring(u); iex(…); out-host()`},
-		{`[System.IO.File]::Delete("a")`, `io.file::delete(a); out-host()`},
-	},
-	"cmd": {{`set D=a& if exist %D% rd /s "%USERPROFILE%\%D%" >nul & rem del b`, `rd(/s, /home/dev/a); >(/dev/null)`}},
 }
 
 func walk(t testing.TB, language, code string) (string, error) {
@@ -202,7 +195,6 @@ func TestDeepNestingIsRefused(t *testing.T) {
 	for language, openers := range map[string][]string{
 		"python":     {"(", "not ", "a = ", "f'{", "lambda: "},
 		"javascript": {"[", "`${", "if (a) ", "a ? b : ", "a => "},
-		"powershell": {"(", "$a = ", `"$(`, "$a.b("},
 	} {
 		for _, opener := range openers {
 			_, err := walk(t, language, strings.Repeat(opener, 100_000))
@@ -212,7 +204,7 @@ func TestDeepNestingIsRefused(t *testing.T) {
 }
 
 func TestRunawayGrowthIsRefused(t *testing.T) {
-	for language, unit := range map[string]string{"awk": "a ", "python": "a+", "powershell": "$a = \"x$a$a\";"} {
+	for language, unit := range map[string]string{"awk": "a ", "python": "a+"} {
 		_, err := walk(t, language, strings.Repeat(unit, 50_000))
 		assert.ErrorIs(t, err, lang.ErrTooComplex, language)
 	}

@@ -1,23 +1,26 @@
-package lang
+// Package windows reads PowerShell and cmd.
+package windows
 
 import (
 	"context"
 	"encoding/base64"
 	"encoding/binary"
+	"path"
 	"slices"
 	"strings"
 	"unicode/utf16"
 
+	"github.com/sayso-guard/sayso/guard/lang"
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
-// A windowsReader reads PowerShell and cmd. It reports each command under its
+// A reader reads PowerShell and cmd. It reports each command under its
 // first word, with what is piped in as the receiver; a redirection as ">" or
 // ">>"; what reaches the terminal as "out-host"; and a .NET method as
 // "type::name" or ".name", in lower case.
-type windowsReader struct {
+type reader struct {
 	ctx     context.Context
-	machine Machine
+	machine lang.Machine
 	cmd     bool
 
 	source string
@@ -29,13 +32,23 @@ type windowsReader struct {
 	err          error
 }
 
-func walkWindows(ctx context.Context, program Program, machine Machine) error {
-	r := windowsReader{ctx: ctx, machine: machine, cmd: program.Language == "cmd", source: program.Code.Text, vars: map[string]value.Value{}}
-	r.vars["input"], r.vars["psscriptroot"] = program.Stdin, parentOf(text(program.File)).Value
+// Reads reports whether the language is one of this package's.
+func Reads(language string) bool {
+	return language == "powershell" || language == "encoded-powershell" || language == "cmd"
+}
+
+// Walk is [lang.Walk] for the languages that this package [Reads].
+func Walk(ctx context.Context, program lang.Program, machine lang.Machine) error {
+	if program.Language == "encoded-powershell" {
+		program.Code = decodePowerShell(program.Code)
+	}
+	program.Code.Text = strings.ReplaceAll(strings.TrimPrefix(program.Code.Text, "\uFEFF"), "\r\n", "\n")
+	r := reader{ctx: ctx, machine: machine, cmd: program.Language == "cmd", source: program.Code.Text, vars: map[string]value.Value{}}
+	r.vars["input"], r.vars["psscriptroot"] = program.Stdin, value.Of(path.Dir(program.File))
 	for r.more() {
 		start := r.at
 		if output := r.pipeline(); output.Text != "" {
-			r.call(Call{Name: "out-host", Receiver: output}, start)
+			r.call(lang.Call{Name: "out-host", Receiver: output}, start)
 		}
 		r.at++
 	}
@@ -52,11 +65,11 @@ func decodePowerShell(encoded value.Value) value.Value {
 	return encoded.With(string(utf16.Decode(units)))
 }
 
-func (r *windowsReader) more() bool { return r.at < len(r.source) && r.err == nil }
+func (r *reader) more() bool { return r.at < len(r.source) && r.err == nil }
 
-func (r *windowsReader) rest() string { return r.source[min(r.at, len(r.source)):] }
+func (r *reader) rest() string { return r.source[min(r.at, len(r.source)):] }
 
-func (r *windowsReader) accept(text string) bool {
+func (r *reader) accept(text string) bool {
 	found := strings.HasPrefix(r.rest(), text)
 	if found {
 		r.at += len(text)
@@ -65,14 +78,14 @@ func (r *windowsReader) accept(text string) bool {
 }
 
 // spend counts a value's size against the limits, and fails the walk past them.
-func (r *windowsReader) spend(v value.Value) value.Value {
+func (r *reader) spend(v value.Value) value.Value {
 	if r.steps += 8 + len(v.Text)/16 + 8*len(v.Sources); r.steps > maxSteps || r.depth > maxNesting {
-		r.err = ErrTooComplex
+		r.err = lang.ErrTooComplex
 	}
 	return v
 }
 
-func (r *windowsReader) call(call Call, start int) value.Value {
+func (r *reader) call(call lang.Call, start int) value.Value {
 	if r.err == nil {
 		r.err = r.ctx.Err()
 	}
@@ -92,7 +105,7 @@ func (r *windowsReader) call(call Call, start int) value.Value {
 }
 
 // block reads up to and past a closing bracket, and returns the output.
-func (r *windowsReader) block() value.Value {
+func (r *reader) block() value.Value {
 	r.depth++
 	r.spend(value.Value{})
 	var outputs []value.Value
@@ -110,7 +123,7 @@ func (r *windowsReader) block() value.Value {
 }
 
 // pipeline reads up to the character that ends it.
-func (r *windowsReader) pipeline() value.Value {
+func (r *reader) pipeline() value.Value {
 	output := r.command(value.Value{})
 	for r.more() && !strings.HasPrefix(r.rest(), "||") && r.accept("|") {
 		r.at += len(r.rest()) - len(strings.TrimLeft(r.rest(), " \t\n"))
@@ -125,7 +138,7 @@ func (r *windowsReader) pipeline() value.Value {
 	return output
 }
 
-func (r *windowsReader) command(input value.Value) value.Value {
+func (r *reader) command(input value.Value) value.Value {
 	r.skipSpace()
 	start := r.at
 	if name, isAssignment := r.assignment(); isAssignment {
@@ -157,7 +170,7 @@ func (r *windowsReader) command(input value.Value) value.Value {
 }
 
 // assignment reads PowerShell's "$name =", if that comes next.
-func (r *windowsReader) assignment() (name string, found bool) {
+func (r *reader) assignment() (name string, found bool) {
 	rest, isVariable := strings.CutPrefix(r.rest(), "$")
 	name = rest[:variableLength(rest)]
 	rest = strings.TrimLeft(rest[len(name):], " +")
@@ -169,7 +182,7 @@ func (r *windowsReader) assignment() (name string, found bool) {
 }
 
 // withoutCondition drops what cmd's if, for, else and call put before a command.
-func (r *windowsReader) withoutCondition(words []value.Value) []value.Value {
+func (r *reader) withoutCondition(words []value.Value) []value.Value {
 	for len(words) > 0 {
 		switch strings.ToLower(strings.TrimPrefix(words[0].Text, "@")) {
 		case "if", "not", "/i", "else", "do", "call", "//c":
@@ -190,17 +203,17 @@ func (r *windowsReader) withoutCondition(words []value.Value) []value.Value {
 	return nil
 }
 
-func (r *windowsReader) run(words []value.Value, input value.Value, start int) value.Value {
+func (r *reader) run(words []value.Value, input value.Value, start int) value.Value {
 	if len(words) == 0 {
 		return value.Value{}
 	}
-	call := Call{Name: strings.TrimPrefix(words[0].Text, "@"), Receiver: input}
+	call := lang.Call{Name: strings.TrimPrefix(words[0].Text, "@"), Receiver: input}
 	switch strings.ToLower(call.Name) {
 	case "if", "elseif", "else", "foreach", "for", "while", "do", "try", "catch", "finally", "switch", "function", "param", "return", "exit":
 		return value.From(value.Sources(append(words, input)...)...)
 	case "cd", "chdir", "pushd", "set-location", "push-location", "sl":
-		r.dir = r.spend(joinPath([]object{text(r.dir), {Value: words[len(words)-1]}}, true).Value).Text
-		if target := words[len(words)-1].Text; len(target) > 1 && target[1] == ':' {
+		r.dir = r.spend(value.Of(strings.TrimPrefix(r.dir+"/"+words[len(words)-1].Text, "/"))).Text
+		if target := words[len(words)-1].Text; strings.HasPrefix(target, "/") || len(target) > 1 && target[1] == ':' {
 			r.dir = target
 		}
 		return value.Value{}
@@ -213,7 +226,12 @@ func (r *windowsReader) run(words []value.Value, input value.Value, start int) v
 		}
 	}
 	for _, word := range words[1:] {
-		call.Args = append(call.Args, Arg{Value: word})
+		call.Args = append(call.Args, lang.Arg{Value: word})
 	}
 	return r.call(call, start)
 }
+
+const (
+	maxSteps   = 4_000_000
+	maxNesting = 200
+)

@@ -1,13 +1,15 @@
-package lang
+package windows
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/sayso-guard/sayso/guard/lang"
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
 // skipSpace passes over spaces, comments and continued lines.
-func (r *windowsReader) skipSpace() {
+func (r *reader) skipSpace() {
 	for r.more() {
 		rest := r.rest()
 		switch {
@@ -22,12 +24,12 @@ func (r *windowsReader) skipSpace() {
 	}
 }
 
-func (r *windowsReader) endsCommand(c byte) bool {
+func (r *reader) endsCommand(c byte) bool {
 	return c == '\n' || c == '|' || c == '&' || c == ')' && r.depth > 0 || !r.cmd && (c == ';' || c == '}' || c == ')')
 }
 
 // words reads the rest of a command.
-func (r *windowsReader) words() (words []value.Value, redirections []Call) {
+func (r *reader) words() (words []value.Value, redirections []lang.Call) {
 	if rest := r.rest(); r.cmd && (strings.HasPrefix(rest, "::") || strings.EqualFold(rest[:wordLength(rest)], "rem")) {
 		r.at += len(strings.TrimSuffix(rest[:through(rest, 0, "\n")], "\n"))
 	}
@@ -46,13 +48,13 @@ func (r *windowsReader) words() (words []value.Value, redirections []Call) {
 		if target.Text == "" || strings.EqualFold(target.Text, "nul") {
 			target.Text = "/dev/null"
 		}
-		redirections = append(redirections, Call{Name: name, Args: []Arg{{Value: target}}})
+		redirections = append(redirections, lang.Call{Name: name, Args: []lang.Arg{{Value: target}}})
 	}
 	return words, redirections
 }
 
 // word reads one word, with the backslashes of a path turned into slashes.
-func (r *windowsReader) word(isFirst bool) value.Value {
+func (r *reader) word(isFirst bool) value.Value {
 	var parts []value.Value
 	start, isExpression := r.at, false
 	for r.more() {
@@ -81,7 +83,7 @@ func (r *windowsReader) word(isFirst bool) value.Value {
 	return word
 }
 
-func (r *windowsReader) part() value.Value {
+func (r *reader) part() value.Value {
 	rest := r.rest()
 	switch {
 	case r.accept("("), !r.cmd && (r.accept("@(") || r.accept("@{") || r.accept("{")):
@@ -96,7 +98,7 @@ func (r *windowsReader) part() value.Value {
 		r.at += n
 		return value.Of(strings.TrimSuffix(rest[2:n], "\n'@"))
 	case rest[0] == '\'':
-		text, n := sqlQuoted(rest, false)
+		text, n := singleQuoted(rest)
 		r.at += n
 		return value.Of(text)
 	case rest[0] == '[':
@@ -111,7 +113,7 @@ func (r *windowsReader) part() value.Value {
 }
 
 // expandable reads a string in which variables count, up to and past its end.
-func (r *windowsReader) expandable(end string) value.Value {
+func (r *reader) expandable(end string) value.Value {
 	var parts []value.Value
 	for r.more() && !r.accept(end) && (!r.cmd || r.rest()[0] != '\n') {
 		parts = append(parts, r.spend(r.stretch()))
@@ -120,7 +122,7 @@ func (r *windowsReader) expandable(end string) value.Value {
 }
 
 // stretch reads a variable, an escape, or a run of ordinary characters.
-func (r *windowsReader) stretch() value.Value {
+func (r *reader) stretch() value.Value {
 	rest := r.rest()
 	switch c := rest[0]; {
 	case len(rest) > 1 && (r.cmd && c == '^' || !r.cmd && c == '`'):
@@ -158,7 +160,7 @@ func variableLength(text string) int {
 	return n
 }
 
-func (r *windowsReader) variable(name string) value.Value {
+func (r *reader) variable(name string) value.Value {
 	name = strings.ToLower(name)
 	if v, set := r.vars[name]; set {
 		return v
@@ -171,9 +173,9 @@ func (r *windowsReader) variable(name string) value.Value {
 	case "home", "env:userprofile", "env:homepath":
 		return r.machine.Getenv("HOME")
 	case "pwd", "env:cd":
-		return value.Of(joinPath([]object{text(r.dir)}, true).Text)
+		return value.Of(cmp.Or(r.dir, "."))
 	case "env:temp", "env:tmp":
-		return value.Of(temporaryFolder)
+		return value.Of("/tmp")
 	case "env:systemdrive", "env:homedrive":
 		return value.Of("C:")
 	case "env:systemroot", "env:windir":
@@ -192,10 +194,10 @@ func (r *windowsReader) variable(name string) value.Value {
 }
 
 // member reads ".Name" or "::Name", and any arguments, after a value.
-func (r *windowsReader) member(of value.Value, start int) value.Value {
-	call := Call{Name: ".", Receiver: of}
+func (r *reader) member(of value.Value, start int) value.Value {
+	call := lang.Call{Name: ".", Receiver: of}
 	if r.accept("::") {
-		call = Call{Name: strings.TrimPrefix(strings.ToLower(strings.Trim(of.Text, "[]")), "system.") + "::"}
+		call = lang.Call{Name: strings.TrimPrefix(strings.ToLower(strings.Trim(of.Text, "[]")), "system.") + "::"}
 	}
 	r.at += len(r.rest()) - len(strings.TrimLeft(r.rest(), ".:"))
 	name := r.rest()[:wordLength(r.rest())]
@@ -212,8 +214,40 @@ func (r *windowsReader) member(of value.Value, start int) value.Value {
 	r.depth--
 	r.accept(")")
 	for _, word := range words {
-		call.Args = append(call.Args, Arg{Value: word})
+		call.Args = append(call.Args, lang.Arg{Value: word})
 	}
 	call.Name += strings.ToLower(name)
 	return r.call(call, start)
+}
+
+// through measures text up to and past the first end at or after offset.
+func through(text string, offset int, end string) int {
+	if n := strings.Index(text[offset:], end); n >= 0 {
+		return offset + n + len(end)
+	}
+	return len(text)
+}
+
+func isNameByte(c byte) bool {
+	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c >= 0x80
+}
+
+// wordLength measures the name that text starts with.
+func wordLength(text string) int {
+	n := 0
+	for n < len(text) && isNameByte(text[n]) {
+		n++
+	}
+	return n
+}
+
+func singleQuoted(rest string) (text string, length int) {
+	for i := 1; i < len(rest); i++ {
+		if strings.HasPrefix(rest[i:], "''") {
+			i++
+		} else if rest[i] == '\'' {
+			return strings.ReplaceAll(rest[1:i], "''", "'"), i + 1
+		}
+	}
+	return rest[1:], len(rest)
 }
