@@ -61,7 +61,7 @@ func TestDiffRunsNoProgramOfTheRepository(t *testing.T) {
 			}
 			write(t, repository, "new.txt", "added\n")
 
-			diff, err := gate.Diff(t.Context(), repository)
+			diff, err := gate.Diff(t.Context(), repository, "")
 
 			require.NoError(t, err)
 			assert.Regexp(t, `(?s)-before\n\+edited.*\+added.*submodule "sub" has uncommitted changes`, diff)
@@ -91,7 +91,7 @@ func TestDiffHeedsTheUsersIgnoreRules(t *testing.T) {
 			write(t, repository, "notes.private", "diary\n")
 			write(t, repository, "größe.txt", "added\n")
 
-			diff, err := gate.Diff(t.Context(), repository)
+			diff, err := gate.Diff(t.Context(), repository, "")
 
 			require.NoError(t, err)
 			assert.Contains(t, diff, "größe.txt")
@@ -111,10 +111,9 @@ func TestDiffOfATouchedFileIsEmptyAndLeavesTheIndex(t *testing.T) {
 	before, err := os.ReadFile(filepath.Join(repository, ".git", "index"))
 	require.NoError(t, err)
 
-	diff, err := gate.Diff(t.Context(), repository)
+	_, err = gate.Diff(t.Context(), repository, "")
 
-	require.NoError(t, err)
-	assert.Contains(t, diff, "nothing was changed")
+	require.ErrorContains(t, err, "no uncommitted changes")
 	after, err := os.ReadFile(filepath.Join(repository, ".git", "index"))
 	require.NoError(t, err)
 	assert.Equal(t, before, after)

@@ -31,7 +31,7 @@ func TestMaterialIsJudgedWholeOrNotAtAll(t *testing.T) {
 	repository := t.TempDir()
 	require.NoError(t, exec.Command("git", "init", "--quiet", repository).Run())
 	require.NoError(t, os.WriteFile(filepath.Join(repository, "big"), []byte(strings.Repeat(largest, 20)), 0o600))
-	_, err = gate.Diff(t.Context(), repository)
+	_, err = gate.Diff(t.Context(), repository, "")
 	require.ErrorIs(t, err, gate.ErrTooLarge)
 }
 
@@ -45,7 +45,7 @@ func TestDiffShowsLinksWithoutFollowingThem(t *testing.T) {
 		require.NoError(t, os.Symlink(target, filepath.Join(repository, name)))
 	}
 
-	diff, err := gate.Diff(t.Context(), repository)
+	diff, err := gate.Diff(t.Context(), repository, "")
 
 	require.NoError(t, err)
 	assert.Regexp(t, `(?s)/-.*broken.*nowhere.*file.*folder.*inner`, diff)

@@ -43,16 +43,18 @@ func Read(reader io.Reader) (string, error) {
 	return strings.ReplaceAll(text, "\r\n", "\n"), nil
 }
 
-// Diff returns every uncommitted change in the repository around a folder. git
-// gets the process's environment, so the user's own settings and ignore rules apply.
-func Diff(ctx context.Context, folder string) (string, error) {
-	switch diff, err := (git.Repository{Dir: folder, Environ: os.Environ()}).Diff(ctx, MaxBytes); {
+// Diff returns every uncommitted change in the repository around a folder, and with a base, the
+// branch's commits too. git gets the process's environment, so the user's own settings and ignore rules apply.
+func Diff(ctx context.Context, folder, base string) (string, error) {
+	switch diff, err := (git.Repository{Dir: folder, Environ: os.Environ()}).Diff(ctx, base, MaxBytes); {
 	case errors.Is(err, git.ErrTooLarge):
 		return "", ErrTooLarge
 	case err != nil:
 		return "", fmt.Errorf("git: %w", err)
+	case diff == "" && base == "":
+		return "", errors.New("there are no uncommitted changes to judge; for a branch's commits, give --base, as in --base origin/main")
 	case diff == "":
-		return "The git diff is empty: nothing was changed.", nil
+		return "", fmt.Errorf("nothing has changed since %q, so there is nothing to judge", base)
 	default:
 		return diff, nil
 	}

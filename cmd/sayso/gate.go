@@ -13,9 +13,9 @@ import (
 
 func gateCommand() *cobra.Command {
 	var (
-		g            gate.Gate
-		asJSON, diff bool
-		file, model  string
+		g                 gate.Gate
+		asJSON, diff      bool
+		file, model, base string
 	)
 	cmd := &cobra.Command{
 		Use:   "gate [flags] [CRITERIA]",
@@ -26,6 +26,7 @@ is too large to judge whole is an error.
 
 Exit status: 0 passed, 1 failed, 2 error.`,
 		Example: `  sayso gate --diff 'Every new function has a test'
+  sayso gate --base origin/main 'No public function was removed'
   npm test 2>&1 | sayso gate -c 'No test was skipped' -p 0.9`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -43,8 +44,10 @@ Exit status: 0 passed, 1 failed, 2 error.`,
 			}
 			var material string
 			switch {
-			case diff:
-				material, err = gate.Diff(cmd.Context(), scope.Dir)
+			case cmd.Flags().Changed("base") && base == "":
+				err = errors.New("--base is empty; give it a branch or a commit")
+			case diff || base != "":
+				material, err = gate.Diff(cmd.Context(), scope.Dir, base)
 			case file != "":
 				material, err = gate.File(file)
 			case cli.IsTerminal(cmd.InOrStdin()):
@@ -68,11 +71,13 @@ Exit status: 0 passed, 1 failed, 2 error.`,
 	flags.Float64VarP(&g.Threshold, "threshold", "p", gate.DefaultThreshold, "the lowest `probability` that passes")
 	flags.Float64Var(&g.Threshold, "min-prob", gate.DefaultThreshold, "the same `probability` as --threshold")
 	flags.BoolVarP(&diff, "diff", "d", false, "judge the uncommitted changes, untracked files included")
+	flags.StringVar(&base, "base", "", "as --diff, with what was committed since leaving this `branch`")
 	flags.StringVarP(&file, "file", "f", "", "judge this `file`")
 	flags.StringVarP(&model, "model", "m", "", "ask this Jev `model`")
 	flags.BoolVar(&asJSON, "json", false, "print the result as JSON")
 	flags.BoolVar(&g.FailOpen, "fail-open", false, "exit 0 when Jev is unavailable; other errors stay errors")
 	cmd.MarkFlagsMutuallyExclusive("diff", "file")
+	cmd.MarkFlagsMutuallyExclusive("base", "file")
 	return cmd
 }
 

@@ -17,8 +17,9 @@ var ErrTooLarge = errors.New("the diff is too large")
 
 // Diff returns every uncommitted change in the repository, in at most limit
 // bytes: staged, unstaged, and untracked files that are not ignored. Files are
-// compared as they are on disk, since no filter runs.
-func (r Repository) Diff(ctx context.Context, limit int) (string, error) {
+// compared as they are on disk, since no filter runs. With a base, it also holds
+// what was committed since the branch left that.
+func (r Repository) Diff(ctx context.Context, base string, limit int) (string, error) {
 	root, err := outputOf(r.command(ctx, "rev-parse", "--show-toplevel"))
 	if err != nil {
 		return "", err
@@ -27,8 +28,15 @@ func (r Repository) Diff(ctx context.Context, limit int) (string, error) {
 	if r, err = r.withoutFilters(ctx); err != nil {
 		return "", err
 	}
+	tree, err := r.startOfDiff(ctx, base)
+	if err != nil {
+		return "", err
+	}
 	out := &limitedBuffer{limit: limit}
-	for _, write := range []func(context.Context, *limitedBuffer) error{r.diffTracked, r.diffUntracked, r.diffSubmodules} {
+	diffTracked := func(ctx context.Context, out *limitedBuffer) error {
+		return r.diffTracked(ctx, out, string(bytes.TrimSpace(tree)))
+	}
+	for _, write := range []func(context.Context, *limitedBuffer) error{diffTracked, r.diffUntracked, r.diffSubmodules} {
 		if err := write(ctx, out); out.full() {
 			return "", ErrTooLarge
 		} else if err != nil {
@@ -38,14 +46,21 @@ func (r Repository) Diff(ctx context.Context, limit int) (string, error) {
 	return string(out.data), nil
 }
 
-func (r Repository) diffTracked(ctx context.Context, out *limitedBuffer) error {
-	base, err := outputOf(r.command(ctx, "rev-parse", "--verify", "--quiet", "HEAD"))
-	if err != nil { // no commit yet: compare with the empty tree
-		if base, err = outputOf(r.command(ctx, "hash-object", "-t", "tree", "--stdin")); err != nil {
-			return err
+func (r Repository) startOfDiff(ctx context.Context, base string) ([]byte, error) {
+	if base != "" {
+		fork, err := outputOf(r.command(ctx, "merge-base", "--end-of-options", base, "HEAD"))
+		if _, isSilent := errors.AsType[*exec.ExitError](err); isSilent {
+			err = fmt.Errorf("HEAD shares no commit with %q; a shallow clone may need more history", base)
 		}
+		return fork, err
 	}
-	tree := string(bytes.TrimSpace(base))
+	if head, err := outputOf(r.command(ctx, "rev-parse", "--verify", "--quiet", "HEAD")); err == nil {
+		return head, nil
+	}
+	return outputOf(r.command(ctx, "hash-object", "-t", "tree", "--stdin")) // no commit yet: the empty tree
+}
+
+func (r Repository) diffTracked(ctx context.Context, out *limitedBuffer, tree string) error {
 	if err := r.diff(ctx, out, tree, "--"); err != nil || len(out.data) > 0 {
 		return err
 	}
