@@ -48,6 +48,10 @@ func (l Ledger) Backward(use func(Row) bool) error {
 	if err != nil {
 		return err
 	}
+	// A day that is yet to come was written by a wrong clock, and so before today.
+	if i := slices.IndexFunc(days, func(d day) bool { return time.Until(d.start) > time.Minute }); i > 0 {
+		days = slices.Concat(days[i:], days[:i])
+	}
 	for _, day := range slices.Backward(days) {
 		var lines []json.RawMessage // most are never decoded
 		if _, err := journal.Read(day.path, 0, func(line json.RawMessage) { lines = append(lines, line) }); err != nil {
@@ -79,4 +83,30 @@ func (a Answers) To(call Row) string {
 		return ""
 	}
 	return a[[2]string{call.Conversation, call.CallID}]
+}
+
+// Asks finds the calls to which answers belong. It reads the ledger once, from a day before the first answer.
+type Asks struct {
+	Ledger Ledger
+
+	reader *Reader
+	calls  map[[2]string][]Row
+}
+
+// Of returns the call that an answer is about, if the ledger has it. Give it the answers oldest first.
+func (a *Asks) Of(answer Row) (Row, bool) {
+	if a.reader == nil {
+		a.reader, a.calls = a.Ledger.Since(answer.Time.AddDate(0, 0, -1)), map[[2]string][]Row{}
+	}
+	_ = a.reader.Read(func(row Row) { // what cannot be read is not found
+		if key := [2]string{row.Conversation, row.CallID}; row.Kind == Call && row.Decision == "ask" {
+			a.calls[key] = append(a.calls[key], row)
+		}
+	})
+	for _, call := range slices.Backward(a.calls[[2]string{answer.Conversation, answer.CallID}]) { // some models reuse an id
+		if !call.Time.After(answer.Time) {
+			return call, true
+		}
+	}
+	return Row{}, false
 }

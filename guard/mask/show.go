@@ -32,18 +32,14 @@ func Terminal(text string) string {
 // secrets are hidden, its white space is closed up and [Terminal] is applied.
 func Line(text string, limit int) string {
 	if text = strings.TrimSpace(Secrets(text)); len(text) > hugeText {
-		return closeUp(Clip(text, limit))
+		text = Clip(text, limit/2)
 	}
-	return Clip(closeUp(text), limit)
+	words := strings.FieldsFunc(strings.ReplaceAll(text, "\n", " ⏎ "), func(r rune) bool { return r == ' ' || r == '\t' })
+	return Clip(Terminal(strings.Join(words, " ")), limit)
 }
 
 // hugeText is the size past which it pays to cut a text before anything else is done with it.
 const hugeText = 64 << 10
-
-func closeUp(text string) string {
-	words := strings.FieldsFunc(strings.ReplaceAll(text, "\n", " ⏎ "), func(r rune) bool { return r == ' ' || r == '\t' })
-	return Terminal(strings.Join(words, " "))
-}
 
 // Clip keeps limit bytes of text, from its start and its end, and says how much
 // it left out. Mask first: half a secret is not recognized.

@@ -98,3 +98,34 @@ func FuzzTextStaysText(f *testing.F) {
 		}
 	})
 }
+
+func TestReportTellsWhatRanFromWhatWasStopped(t *testing.T) {
+	state := t.TempDir()
+	risky := func(text, decision, code string) ledger.Row {
+		return ledger.Row{Text: text, Decision: decision, Code: code, Level: rules.Broad, Findings: []ledger.Finding{{Rule: "push", Level: rules.Broad, Part: "git push"}}}
+	}
+	for range 60 {
+		add(t, state, risky("echo "+strings.Repeat("a ", 400)+"; git push; echo "+strings.Repeat("b ", 400), "deny", ""))
+	}
+	add(t, state, risky("first try", "deny", "bcdfgh"))
+	add(t, state, risky("second try", "pass", "bcdfgh"))
+	var page strings.Builder
+	require.NoError(t, cli.WriteReport(&page, state, time.Time{}, authorize.DefaultBands))
+	_, calls, _ := strings.Cut(page.String(), "<h2>Risky calls that ran")
+	ran, stops, _ := strings.Cut(calls, "<h2>Stops")
+	assert.Contains(t, ran, "second try")
+	assert.NotContains(t, ran, "first try")
+	assert.Regexp(t, `denied, then you allowed it.*\n.*\n.*first try`, stops)
+	assert.Contains(t, stops, "The latest 50 of 61")
+	assert.Equal(t, 50, strings.Count(stops, "<code>git push</code>"))
+	assert.Equal(t, 50, strings.Count(stops, "Rule <code>push</code>"))
+}
+
+func TestARowFromAWrongClockIsNotTheLatest(t *testing.T) {
+	state := t.TempDir()
+	add(t, state, ledger.Row{Text: "misdated", Decision: "deny", Time: time.Now().AddDate(3, 0, 0)})
+	add(t, state, ledger.Row{Text: "just now", Decision: "deny"})
+	latest, err := cli.Why(state, "")
+	require.NoError(t, err)
+	assert.Equal(t, "just now", latest.Text)
+}

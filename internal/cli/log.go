@@ -60,15 +60,19 @@ type Log struct {
 	Last   int // show only this many of the rows already there; 0 is all
 	JSON   bool
 	Out    io.Writer
+
+	asks *ledger.Asks
 }
 
 // Print writes the matching rows, the oldest first, and counts them.
 func (l Log) Print() (int, error) {
+	l.asks = &ledger.Asks{Ledger: ledger.In(l.State)}
 	return l.printUntil(time.Now().AddDate(100, 0, 0))
 }
 
 // Follow is [Log.Print], and then writes new rows as they come until ctx ends.
 func (l Log) Follow(ctx context.Context) error {
+	l.asks = &ledger.Asks{Ledger: ledger.In(l.State)}
 	start := time.Now().Truncate(time.Millisecond)
 	if _, err := l.printUntil(start); err != nil {
 		return err
@@ -130,7 +134,8 @@ func (l Log) write(row ledger.Row) error {
 	text := mask.Line(row.Text, textWidth)
 	switch {
 	case row.Kind == ledger.Answer:
-		text = "(the human's answer to an ask)"
+		call, _ := l.asks.Of(row)
+		text, row.Host = "your answer to: "+mask.Line(cmp.Or(call.Text, call.Tool, "a call that the ledger does not hold"), textWidth), call.Host
 	case text == "":
 		text = mask.Line(cmp.Or(row.Tool, row.Cause), textWidth)
 	}

@@ -69,20 +69,40 @@ type report struct {
 	probabilities [bins]Tally
 	millis        []int64
 	rules         map[string]*ruleTally
-	stopped       []Explanation
+
+	Ran, Stops calls // the risky calls
+}
+
+// calls are the latest of a sort, the newest first.
+type calls struct {
+	Latest []reportedCall
+	All    int
+}
+
+type reportedCall struct {
+	Explanation
+	Faults []ledger.Finding
+}
+
+func (c *calls) add(e Explanation) {
+	if c.All++; len(c.Latest) < reportedCalls {
+		e.Decision, e.Time = decision(e.Row), e.Time.Local()
+		faults := slices.DeleteFunc(e.Findings, func(f ledger.Finding) bool { return f.Level < rules.Broad })
+		c.Latest = append(c.Latest, reportedCall{e, faults})
+	}
 }
 
 // WriteReport writes one HTML page, with no script and nothing to fetch, about the
 // calls since the given time. The bands are drawn on the chart of probabilities.
 func WriteReport(w io.Writer, state string, since time.Time, bands authorize.Bands) error {
 	r := &report{Bands: bands, hours: map[time.Time]*Tally{}, rules: map[string]*ruleTally{}}
-	answers := ledger.Answers{}
+	later := newSequel()
 	err := ledger.In(state).Backward(func(row ledger.Row) bool {
 		if row.Time.Before(since) {
 			return false
 		}
-		if answers.Note(row); row.Kind == ledger.Call {
-			r.add(row, answers.To(row))
+		if explained := later.explain(row); row.Kind == ledger.Call {
+			r.add(explained)
 		}
 		return true
 	})
@@ -91,13 +111,15 @@ func WriteReport(w io.Writer, state string, since time.Time, bands authorize.Ban
 	}
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"line":    func(text string) string { return mask.Line(text, 300) },
+		"part":    func(text string) string { return mask.Line(text, 600) }, // whole, since the ledger has cut it already
 		"level":   ledger.LevelName,
 		"percent": func(part, whole int) string { return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(whole)) },
 	}).Parse(page)).Execute(w, r)
 }
 
 // add takes the rows newest first.
-func (r *report) add(row ledger.Row, answer string) {
+func (r *report) add(e Explanation) {
+	row := e.Row
 	r.Tally.add(row)
 	at := row.Time.Local()
 	r.From, r.To = at, cmp.Or(r.To, at)
@@ -120,10 +142,9 @@ func (r *report) add(row ledger.Row, answer string) {
 		rule := cmp.Or(r.rules[f.Rule], &ruleTally{Finding: f})
 		r.rules[f.Rule] = rule
 		rule.add(row)
-		switch answer {
-		case ledger.Yes:
+		if e.Answer == ledger.Yes || e.Granted {
 			rule.Yes++
-		case ledger.No:
+		} else if e.Answer == ledger.No {
 			rule.No++
 		}
 	}
@@ -139,14 +160,15 @@ func (r *report) add(row ledger.Row, answer string) {
 			r.probabilities[min(max(int(*row.Jev.P*bins+1e-9), 0), bins-1)].add(row)
 		}
 	}
-	if decision(row) != string(guard.Pass) && len(r.stopped) < reportedCalls {
-		row.Decision, row.Time = decision(row), at
-		r.stopped = append(r.stopped, Explanation{Row: row, Answer: answer})
+	if ran := row.Decision == string(guard.Pass) || e.Answer == ledger.Yes; ran && (row.Level >= rules.Broad || isStopped(row)) {
+		r.Ran.add(e)
+	} else if isStopped(row) {
+		r.Stops.add(e)
 	}
 }
 
-// Latest lists the last calls that were stopped, the newest first.
-func (r *report) Latest() []Explanation { return r.stopped }
+// RuleCount counts the rules that a call met.
+func (r *report) RuleCount() int { return len(r.rules) }
 
 // Noisiest lists the rules that stopped the most calls.
 func (r *report) Noisiest() []*ruleTally {

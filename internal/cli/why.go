@@ -29,23 +29,38 @@ type Explanation struct {
 	open bool // its code can still be approved
 }
 
+// sequel is what the human did after the rows that are still to be read.
+type sequel struct {
+	answers ledger.Answers
+	used    map[string]bool // codes
+}
+
+func newSequel() sequel { return sequel{ledger.Answers{}, map[string]bool{}} }
+
+// explain takes the rows newest first.
+func (s sequel) explain(row ledger.Row) Explanation {
+	if s.answers.Note(row); !isStopped(row) && row.Code != "" {
+		s.used[row.Code] = true
+	}
+	return Explanation{Row: row, Answer: s.answers.To(row), Granted: isStopped(row) && s.used[row.Code]}
+}
+
+func isStopped(row ledger.Row) bool {
+	return row.Kind == ledger.Call && decision(row) != string(guard.Pass)
+}
+
 // Why finds the row with this id or grant code, or the newest whose id has
 // this prefix. With no id it finds the latest call that was stopped, or failing that the
 // latest that needed a say-so.
 func Why(state, id string) (Explanation, error) {
 	id = strings.ToLower(id)
-	answers := ledger.Answers{}
-	used := map[string]bool{}
+	later := newSequel()
 	var explanation *Explanation
 	err := ledger.In(state).Backward(func(row ledger.Row) bool {
-		answers.Note(row)
-		stopped := row.Kind == ledger.Call && decision(row) != string(guard.Pass)
-		if !stopped && row.Code != "" {
-			used[row.Code] = true
-		}
+		explained, stopped := later.explain(row), isStopped(row)
 		exact := id == "" && stopped || id != "" && (strings.HasPrefix(row.ID, id) || stopped && row.Code == id)
 		if exact || id == "" && explanation == nil && row.Level >= rules.Broad {
-			explanation = &Explanation{Row: row, Answer: answers.To(row), Granted: stopped && used[row.Code], open: canApprove(state, row)}
+			explanation, explained.open = &explained, canApprove(state, row)
 		}
 		return !exact
 	})
