@@ -133,6 +133,7 @@ var (
 	endsCondition    = lazyRegexp(`(\]\]|\)) *$`)
 	conditionKeyword = lazyRegexp(`\b(if|elif|while|until)\b`)
 	nextBranch       = lazyRegexp(`^ *(elif|else *\{)`)
+	anonymousHeader  = lazyRegexp(`(?:^|[;&|({\n]|\b(?:then|else|do))\s*(\(\)|function)\s*\{`)
 	alwaysClause     = lazyRegexp(`^always\s*\{`)
 )
 
@@ -169,6 +170,9 @@ func respell(text string, at int) []edit {
 	if strings.HasPrefix(text[at:], "{") && endsCondition().MatchString(text[max(at-longestName, 0):at]) {
 		return spellOutBranch(text, at)
 	}
+	if edits := nameAnonymous(text, at); edits != nil {
+		return edits
+	}
 	for _, start := range []int{at, max(strings.LastIndex(text[:at], "for "), 0)} {
 		if match := forHeader().FindStringSubmatch(text[start:]); match != nil && (match[4] != "do" || match[3] == "" || strings.Contains(match[1], " ")) {
 			return spellOutLoop(text, start, match, loopHeader(strings.Fields(match[1]), match[2]+match[3]))
@@ -177,6 +181,22 @@ func respell(text string, at int) []edit {
 	if at = strings.LastIndex(text[:at], "repeat "); at >= 0 {
 		if match := shortRepeat().FindStringSubmatch(text[at:]); match != nil {
 			return spellOutLoop(text, at, match, "for _ in "+value.Unknown+"; do ")
+		}
+	}
+	return nil
+}
+
+// nameAnonymous declares the anonymous function whose arguments start at an offset, and calls it with them.
+func nameAnonymous(text string, at int) []edit {
+	const name = "sayso_anonymous"
+	end := len(strings.TrimRight(text[:at], " \t"))
+	if !strings.HasSuffix(text[:end], "}") {
+		return nil
+	}
+	headers := anonymousHeader().FindAllStringSubmatchIndex(text[:end], maxRepairs)
+	for _, header := range slices.Backward(headers) {
+		if blockEnd(text, header[1]) == end {
+			return []edit{{end, end, "; " + name}, {header[2], header[3], name + "()"}}
 		}
 	}
 	return nil
