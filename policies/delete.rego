@@ -131,6 +131,13 @@ holds_irreplaceable if {
 	input.path.holds[label]
 }
 
+# The part that was not searched may hold any of them.
+holds_irreplaceable if {
+	input.path.truncated
+	some label in {"ambiguous", "output"}
+	input.path.is[label]
+}
+
 # A key or a database in node_modules is a package's. One that lies in build may be anyone's.
 left_by_tools if {
 	input.path.is.generated

@@ -91,3 +91,10 @@ test_ignored_output_with_a_database if {
 	path := {"place": "workspace", "is": {"output": true}, "holds": {"database": true}}
 	delete.finding == {"delete-source"} with input as {"traits": {"recursive": true}, "path": path, "facts": {"ignored": true}}
 }
+
+test_output_that_was_not_searched_to_its_end_may_be_source if {
+	path := {"place": "workspace", "exists": true, "folder": true, "truncated": true, "is": {"generated": true}}
+	delete.finding == set() with input as {"traits": {"recursive": true}, "path": path}
+	doubtful := object.union(path, {"is": {"ambiguous": true}})
+	delete.finding == {"delete-source"} with input as {"traits": {"recursive": true}, "path": doubtful}
+}

@@ -26,22 +26,35 @@ func (r *Resolver) Survey(ctx context.Context, p *Path) {
 	for _, name := range p.Reached {
 		if top := r.repository(r.system.split(path.Dir(name))); top != nil {
 			byRepository[top.String()] = append(byRepository[top.String()], name)
+		} else {
+			p.Unignored = p.Unignored || holdsSource(name)
 		}
 	}
 	for top, names := range byRepository {
 		r.askGit(ctx, git.Repository{Dir: top, Home: r.folders.Home}, names, p)
 	}
-	r.labels.Walk(ctx, p.Reached, func(found Found) bool {
+	searched := r.labels.walk(ctx, p.Reached, maxSurveyed, func(found Found) bool {
 		if found.Irreplaceable != "" {
 			p.Holds = include(p.Holds, found.Irreplaceable)
 		}
 		return true
 	})
+	p.Truncated = p.Truncated || !whole || !searched
 }
 
-// HoldsIrreplaceable reports whether a survey has found a secret, a database or a repository.
+// holdsSource stands in for git outside a repository. A build may copy or generate such files, but not at the top of its folder.
+func holdsSource(folder string) bool {
+	entries, _ := os.ReadDir(folder)
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return !strings.HasSuffix(entry.Name(), ".d.ts") && slices.Contains([]string{
+			".go", ".rs", ".py", ".rb", ".java", ".kt", ".swift", ".cs", ".ts", ".tsx", ".jsx", ".vue", ".ipynb", ".docx", ".xlsx", ".pptx",
+		}, path.Ext(entry.Name()))
+	})
+}
+
+// HoldsIrreplaceable reports whether a survey has found a secret, a database or a repository, or has not got to the end.
 func (p *Path) HoldsIrreplaceable() bool {
-	return slices.ContainsFunc(p.Holds, func(label string) bool { return slices.Contains(irreplaceableLabels, label) })
+	return p.Truncated || slices.ContainsFunc(p.Holds, func(label string) bool { return slices.Contains(irreplaceableLabels, label) })
 }
 
 // IsOutput reports whether p has a name that only a tool gives, or is a tree in which a survey found no work.
@@ -62,7 +75,7 @@ func (r *Resolver) reach(ctx context.Context, p *Path) (names []string, whole bo
 	case !pattern.Pattern:
 		return nil, true
 	case strings.Contains(named, "/**/"):
-		whole = r.labels.Walk(ctx, []string{pattern.Extent()}, func(found Found) bool {
+		whole = r.labels.walk(ctx, []string{pattern.Extent()}, maxSurveyed, func(found Found) bool {
 			matches := Covers(named, found.Name)
 			if matches {
 				names = append(names, found.Name)
@@ -112,8 +125,11 @@ func Covers(pattern, name string) bool {
 	return ThisSystem.startsWith(file, split) || relate(compiled, file, false) == same
 }
 
-// maxWalked bounds how many entries one walk looks at.
-const maxWalked = 10_000
+// How many entries one walk looks at. A survey takes less time than the deletion that follows it, so it goes further.
+const (
+	maxWalked   = 10_000
+	maxSurveyed = 500_000
+)
 
 // irreplaceableLabels are those of what no build can make again.
 var irreplaceableLabels = []string{"repository", "database", "credential", "secret"}
@@ -128,6 +144,10 @@ type Found struct {
 // Walk visits what lies in the folders, the shallowest first, and enters a folder if visit says so.
 // It enters no repository's own folder, and none that a tool has plainly filled. It reports whether it got to the end.
 func (l *Labels) Walk(ctx context.Context, folders []string, visit func(Found) (enter bool)) (whole bool) {
+	return l.walk(ctx, folders, maxWalked, visit)
+}
+
+func (l *Labels) walk(ctx context.Context, folders []string, left int, visit func(Found) (enter bool)) (whole bool) {
 	type pending struct {
 		name  string
 		local steps // from the name of the folder in which the walk began
@@ -138,7 +158,7 @@ func (l *Labels) Walk(ctx context.Context, folders []string, visit func(Found) (
 			queue = append(queue, pending{folder, steps{path.Base(folder)}})
 		}
 	}
-	for left := maxWalked; len(queue) > 0; queue = queue[1:] {
+	for ; len(queue) > 0; queue = queue[1:] {
 		entries, _ := os.ReadDir(queue[0].name) // what cannot be listed cannot be deleted
 		isCache := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "CACHEDIR.TAG" })
 		for _, entry := range entries {
