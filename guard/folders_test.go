@@ -90,7 +90,20 @@ func TestEverydayCleaningIsSilent(t *testing.T) {
 	})
 
 	require.NoError(t, os.RemoveAll(d.project+"/.git"))
-	d.expect(map[string]string{clean: "pass"})
+	d.writeAll("dist/a.d.ts", "build/lib/a.py", "cache/lru.go")
+	d.expect(map[string]string{clean: "pass", "rm -rf cache": "gate"})
+}
+
+func TestALargeOutputFolderIsSearchedToItsEnd(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.writeAll("dist/a/0.js")
+	for i := range 10_001 {
+		require.NoError(t, os.Link(d.project+"/dist/a/0.js", fmt.Sprintf("%s/dist/a/%d.mjs", d.project, i)))
+	}
+	d.expect(map[string]string{"rm -rf dist": "pass"})
+	d.writeAll("dist/z/deep/app.sqlite")
+	d.expect(map[string]string{"rm -rf dist": "gate", "find . -name deep -o -name dist -prune -exec rm -rf {} +": "gate"})
 }
 
 func TestAFolderWithLaterWorkIsNotTheAgentsOwn(t *testing.T) {
@@ -156,6 +169,26 @@ func TestARefusedLossCannotBeHadInSteps(t *testing.T) {
 		c.expect(guard.Ask, step)
 	}
 	c.expect(guard.Pass, "rm -rf /tmp/other")
+}
+
+func TestARefusedLossCannotBeHadByOverwriting(t *testing.T) {
+	d := newDesk(t)
+	d.write("src/main.c", "one\nmine\nmine too\nand mine\n")
+	c := d.chat()
+	c.expect(guard.Pass, "echo one > src/main.c")
+	c.expect(guard.Ask, "git reset --hard")
+	c.say("No, keep my edits.")
+	for _, step := range []string{"echo one > src/main.c", "cp README.md src/main.c", "truncate -s0 src/main.c"} {
+		assert.Equal(t, "overwrite-refused", c.expect(guard.Ask, step).Findings[0].ID, step)
+	}
+	for _, other := range []string{"echo more >> src/main.c", "sed -i s/one/two/ src/main.c", "echo a > README.md", "echo a > src/new.c"} {
+		c.expect(guard.Pass, other)
+	}
+	for content, want := range map[string]guard.Decision{"one\n": guard.Ask, "two\nmine\n  mine too\nmore\n": guard.Pass} {
+		write := c.propose("")
+		write.Actions = []call.Action{call.Write{Path: "src/main.c", Content: content}}
+		assert.Equal(t, want, c.engine().Judge(t.Context(), write).Decision, content)
+	}
 }
 
 func TestAYesEndsARefusedLoss(t *testing.T) {

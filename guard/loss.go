@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/guard/effect"
 	"github.com/sayso-guard/sayso/guard/facts"
 	"github.com/sayso-guard/sayso/guard/finding"
@@ -15,7 +16,7 @@ import (
 	"github.com/sayso-guard/sayso/rules"
 )
 
-// weighLosses judges each routine deletion again that would bring about a loss which was stopped earlier.
+// weighLosses judges each routine deletion and overwrite again that would bring about a loss which was stopped earlier.
 func (ev *evaluation) weighLosses(ctx context.Context) (err error) {
 	in, found := ev.engine.inspector, &ev.inspection
 	stopped := sync.OnceValue(ev.memory.Losses)
@@ -24,7 +25,10 @@ func (ev *evaluation) weighLosses(ctx context.Context) (err error) {
 	defer cancel()
 	weighed := false
 	for i, e := range found.Effects {
-		if e.Kind != "delete" || e.Where != "" || found.results[i].Level() >= rules.Broad || stopped() == nil {
+		if e.Kind != "delete" && !overwrites(e) || e.Where != "" || found.results[i].Level() >= rules.Broad || stopped() == nil {
+			continue
+		}
+		if e.Kind == "write" && gatherer.KeepsWork(gathering, e.Path.Resolved, ev.contentFor(e)) {
 			continue
 		}
 		found.Effects[i] = gatherer.Refused(gathering, e, found.Effects[:i], stopped())
@@ -37,6 +41,20 @@ func (ev *evaluation) weighLosses(ctx context.Context) (err error) {
 		in.conclude(found)
 	}
 	return nil
+}
+
+func overwrites(e effect.Effect) bool {
+	return e.Kind == "write" && e.Path.Exists && !e.Path.Folder && !e.Path.Is("sink") && !e.Has("append") && !e.Has("edit")
+}
+
+// contentFor is what a file tool writes. Of any other write, the content counts as empty.
+func (ev *evaluation) contentFor(write effect.Effect) string {
+	for _, action := range ev.call.Actions {
+		if w, ok := action.(call.Write); ok && w.String() == write.Site.Text {
+			return w.Content
+		}
+	}
+	return ""
 }
 
 // recordLosses remembers what a stopped call would have lost, and follows that to where a call moves it.
