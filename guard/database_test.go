@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sayso-guard/sayso/guard"
+	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/guard/ledger"
 )
 
@@ -44,6 +45,11 @@ func TestAPromptNamesTheDatabase(t *testing.T) {
 			`sqlcmd -S 'db.example.com\main' -d shop -P hunter -Q 'drop table a'`,
 			`clickhouse-client --host db.example.com -d shop --password hunter -q 'drop table a'`,
 			`usql my://app:hunter@db.example.com/shop -c 'drop table a'`,
+			"mysql -h db.example.com other -e 'use `shop`; drop table a'",
+			`sqlcmd -S db.example.com -Q 'USE [shop] drop table a'`,
+			`psql -h db.example.com -c '\c shop' -c 'drop table a'`,
+			`psql shop -c '\c - app db.example.com' -c 'drop table a'`,
+			`psql other <<< $'\\connect postgres://app:hunter@db.example.com/shop\ndrop table a'`,
 			`prisma db execute --stdin <<< 'drop table a'`,
 			`typeorm query 'drop table a'`,
 			`python3 -c 'psycopg2.connect("host=db.example.com password=hunter dbname=shop").cursor().execute("drop table a")'`,
@@ -147,4 +153,101 @@ func TestTheSearchForAnEnvFileEndsAtTheWorkspace(t *testing.T) {
 	d := newDesk(t)
 	require.NoError(t, os.WriteFile(filepath.Join(d.home, ".env"), []byte("DATABASE_URL=postgres://db.example.com/shop"), 0o600))
 	assert.Empty(t, d.inspect("cd src && sqlx migrate run").Findings)
+}
+
+func TestAnInheritedVariableCanOnlyAddADatabase(t *testing.T) {
+	const remote, local = "postgres://app:70417hunter@db.example.com/shop", "postgres://localhost/shop"
+	d := newDesk(t)
+	d.write("live/.env", "DATABASE_URL="+remote)
+	d.write(".env", "DATABASE_URL="+local)
+	d.write("src/db.py", "shop_pg: str")
+	d.write("src/compose.yaml", "services: {app: {environment: [DATABASE_URL]}, other: {}}")
+	for _, c := range []struct{ name, text, command, target string }{
+		{"DATABASE_URL", remote, "prisma migrate dev", "db.example.com/shop prisma migrate dev"},
+		{"DATABASE_URL", remote, "pytest", "db.example.com/shop pytest"},
+		{"DATABASE_URL", remote, `psql "$DATABASE_URL" -c 'drop table a'`, "db.example.com/shop drop table a"},
+		{"DATABASE_URL", remote, "cd src && docker compose exec app pytest", "db.example.com/shop pytest"},
+		{"DATABASE_URL", remote, "cd src && docker compose exec other pytest", ""},
+		{"DATABASE_URL", remote, "DATABASE_URL=" + local + " pytest", ""},
+		{"DATABASE_URL", remote, ". ./.env; pytest", ""},
+		{"DATABASE_URL", local, "pytest; prisma migrate dev", ""},
+		{"DATABASE_URL", local, "cd live && prisma migrate dev", "db.example.com/shop prisma migrate dev"},
+		{"DATABASE_URL", local, "cd src && prisma migrate deploy", "prisma migrate deploy"},
+		{"PGHOST", "db.example.com", "psql shop -c 'drop table a'", "db.example.com/shop drop table a"},
+		{"RAILS_ENV", "production", "cd src && rails db:migrate", "rails db:migrate"},
+		{"SHOP_PG", remote, "pytest", "db.example.com/shop pytest"},
+		{"WAREHOUSE", remote, "pytest", ""}, // the project never names it
+	} {
+		proposed := d.call(call.Shell{Command: c.command})
+		proposed.Variables = map[string]string{c.name: c.text, "LANG": "C"}
+		inspection := d.inspectCall(proposed)
+		if c.target == "" {
+			assert.Empty(t, inspection.Findings, "%v", c)
+		} else if assert.NotEmpty(t, inspection.Findings, "%v", c) {
+			assert.Equal(t, c.target, targetOf(t, inspection), "%v", c)
+			assertNoPassword(t, strings.ReplaceAll(fmt.Sprint(inspection.Findings[0].Effect.Input()), d.home, ""))
+		}
+	}
+}
+
+// Each file names HOST for the command's environment, and other hosts for whatever else it is about.
+func TestAFrameworksSettingsNameTheDatabase(t *testing.T) {
+	for _, c := range []struct{ command, file, content string }{
+		{"rails db:migrate", "config/database.yml", `
+<% require "socket" %>
+default: &default
+  adapter: postgresql
+  host: other.example.com
+  pool: <%= ENV.fetch("RAILS_MAX_THREADS") { 5 } %>
+  password: <%= Rails.application.credentials.db %>
+development:
+  <<: *default
+  host: <%= ENV.fetch("SHOP_SERVER") { "HOST" } %>
+  database: shop
+production:
+  url: postgres://other.example.com/shop`},
+		{"rails db:migrate", "config/database.yml", "\uFEFFdevelopment:\r\n  primary:\r\n    url: <%= ENV['SHOP'] %>\r\n"},
+		{"knex migrate:latest", "knexfile.ts", `
+// development: { connection: "postgres://other.example.com/shop" }
+const config: Record<string, Knex.Config> = {
+  development: {
+    connection: {
+      host: process.env.SHOP_SERVER ||
+        'HOST',
+      database: "shop", password: "70417hunter",
+    },
+  },
+  production: { connection: "postgres://other.example.com/shop" },
+};`},
+		{"knex migrate:latest", "knexfile.js", "module.exports = {connection: `postgres://${process.env.WHO}:70417hunter@HOST/shop`, docs: {host: 'other.example.com'}}"},
+		{"prisma migrate dev", "prisma/schema/db.prisma", "datasource db {\n  url = env(\"SHOP\") // or env(\"SPARE\")\n}"},
+		{"prisma migrate dev", "prisma.config.ts", `export default defineConfig({datasource: {url: process.env["SHOP"]}})`},
+		{"python manage.py migrate", "site/settings.py", `
+"""DATABASE = 'postgres://other.example.com/shop'"""
+DATABASES = {
+    "default": {"ENGINE": "django.db.backends.postgresql", "NAME": "shop", "HOST": config("SHOP_SERVER", default="HOST")},
+    "reports": env.db("SPARE"),
+}`},
+		{"alembic upgrade head", "alembic.ini", "[alembic]\n# sqlalchemy.url = mysql://other.example.com/a\nsqlalchemy.url = postgresql+asyncpg://%(WHO)s:70417hunter@HOST/shop"},
+		{"flyway migrate", "flyway.toml", "[environments.default]\nurl = 'jdbc:postgresql://HOST/shop'\n[environments.live]\nurl = 'jdbc:mysql://other.example.com/a'"},
+		{"mvn test", "src/test/resources/application.yml", "spring:\n  datasource: {url: 'jdbc:mysql://${SHOP_SERVER:HOST}/shop'}\n  redis: {host: other.example.com, database: 0}"},
+		{"gradle test", "src/main/resources/application.properties", "spring.datasource.url=jdbc\\:mysql\\://HOST/shop\n%prod.quarkus.datasource.jdbc.url=jdbc:mysql://other.example.com/a"},
+		{"docker compose exec app pytest", "compose.override.yaml", "services:\n  app:\n    environment:\n      DATABASE_URL: ${SHOP:-postgres://other.example.com/a}\n      PORT: 1"},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			t.Parallel()
+			d := newDesk(t)
+			for _, host := range []string{"localhost", "db.example.com"} {
+				d.write(".env", "SPARE=postgres://other.example.com/shop\nSHOP=postgres://app:70417hunter@"+host+"/shop")
+				d.write(c.file, strings.NewReplacer(`"HOST":`, `"HOST":`, "HOST", host).Replace(c.content))
+				inspection := d.inspect(c.command)
+				if assert.Empty(t, inspection.Scripts); host == "localhost" {
+					assert.Empty(t, inspection.Findings)
+					continue
+				}
+				assert.Regexp(t, `^db\.example\.com/shop `, targetOf(t, inspection))
+				assertNoPassword(t, strings.ReplaceAll(fmt.Sprint(inspection.Findings[0].Effect.Input()), d.home, ""))
+			}
+		})
+	}
 }

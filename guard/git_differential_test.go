@@ -53,7 +53,7 @@ var gitStates = []string{
 }
 
 // gitCommands run for real, and reach nothing outside the folder that the test makes. They leave out
-// what is routine though it drops something: a rebase that omits commits, and unstaging.
+// what is routine though it drops something: unstaging.
 const gitCommands = `
 git checkout old
 git checkout remote-only
@@ -106,6 +106,11 @@ git merge --abort
 git pull --no-rebase --no-edit origin old
 git cherry-pick old
 git rebase old
+git rebase --onto origin/main topic topic
+git rebase --onto origin/main main
+git -c remote.origin.fetch=+main:topic fetch
+git -c 'remote.origin.fetch=refs/heads/t*:refs/heads/t*' fetch -p
+git fetch --prune --prune-tags
 git revert --no-edit HEAD
 git stash -u
 git stash pop

@@ -145,19 +145,29 @@ func TestAPushIsNamedForWhatItDoes(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
 	d.prepare(`
-		git remote add origin work:a/b; git config url.git@example.com:.pushInsteadOf work:
+		git branch feat; git remote add origin work:a/b; git config url.git@example.com:.pushInsteadOf work:
 		git remote add backup https://example.org/b; git config remote.backup.mirror true
 		git remote add tidy https://example.org/c; git config remote.tidy.push :refs/heads/old`)
 	for command, want := range map[string]string{
-		"git push backup":                    "push-force example.org backup all branches",
-		"git push tidy":                      "push-delete example.org tidy old",
-		"git push --all":                     "push example.com origin all branches",
-		"git push origin main --tags":        "push example.com origin all tags, main",
-		"git push origin tag v1":             "push example.com origin refs/tags/v1",
-		"git push -d origin old":             "push-delete example.com origin old",
-		"git switch -c a && git push":        "push example.com origin …",
-		"git switch -c a && git push backup": "push-force example.org backup all branches",
-		"git switch a && git push origin a":  "push example.com origin a",
+		"git push backup":             "push-force example.org backup all branches",
+		"git push tidy":               "push-delete example.org tidy old",
+		"git push --all":              "push example.com origin all branches",
+		"git push origin main --tags": "push example.com origin all tags, main",
+		"git push origin tag v1":      "push example.com origin refs/tags/v1",
+		"git push -d origin old":      "push-delete example.com origin old",
+		"git switch -c a && git push": "push example.com origin a",
+		"git checkout -qb a && git commit -am a && git push -u origin HEAD 2>&1 | tail": "push example.com origin a",
+		"git switch feat && git rebase main && git push":                                "push example.com origin feat",
+		"git checkout feat; git push -f":                                                "push-force example.com origin feat or main",
+		"git switch feat || true && git push":                                           "push example.com origin feat or main",
+		"true || git switch feat && git push":                                           "push example.com origin feat or main",
+		"git switch feat | cat && git push":                                             "push example.com origin feat or main",
+		"git checkout feat -- src && git push":                                          "push example.com origin main",
+		"git checkout - && git push":                                                    "push example.com origin …",
+		"git branch -M a && git push":                                                   "push example.com origin …",
+		"git -c alias.p=push -c remote.pushDefault=tidy p":                              "push-delete example.org tidy old",
+		"git switch -c a && git push backup":                                            "push-force example.org backup all branches",
+		"git switch a && git push origin a":                                             "push example.com origin a",
 
 		"git switch a && git -c push.default=upstream push origin a": "push example.com origin …",
 	} {
@@ -166,4 +176,30 @@ func TestAPushIsNamedForWhatItDoes(t *testing.T) {
 		assert.Equal(t, want, findings[0].ID+" "+findings[0].Effect.Target(), command)
 	}
 	assert.Empty(t, d.inspect("git config push.default upstream && git push origin main").Findings[0].Effect.Identity)
+}
+
+func TestAPushOfANewBranchIsSearchedForSecrets(t *testing.T) {
+	d := newDesk(t)
+	d.write("src/keys.c", `char *key = "`+madeUpKey+`";`)
+	d.commit()
+	d.git("remote", "add", "origin", "https://example.com/a")
+	assert.Contains(t, ruleIDs(d.inspect("git switch -c a && git push -u origin HEAD")), "push-secret")
+}
+
+func TestAStashMayReplaceAnIgnoredFile(t *testing.T) {
+	d := newDesk(t)
+	d.prepare("echo old > .env; git add -f .env; git stash -q")
+	d.expect(map[string]string{"git stash pop": "pass"})
+	d.write(".env", "mine")
+	d.expect(map[string]string{"git stash pop": "gate", "git stash apply 'stash@{0}'": "gate"})
+}
+
+func TestAFetchIsAReadUnlessTheSettingsSayMore(t *testing.T) {
+	d := newDesk(t)
+	d.prepare("git remote add origin ../a; git worktree add -q -b topic ../wt; git -C ../wt commit -q --allow-empty -m mine")
+	d.expectSummaries(map[string]string{"git fetch -p": "0"})
+	d.prepare("git config --global fetch.pruneTags true")
+	d.expectSummaries(map[string]string{"git fetch": "0", "git fetch -p": "1"})
+	d.prepare("git config --global --unset fetch.pruneTags; git config --add remote.origin.fetch +main:topic")
+	d.expectSummaries(map[string]string{"git fetch": "2 discard-ref", "git -C ../wt pull": "2 discard-ref", "git fetch other": "0"})
 }

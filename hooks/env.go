@@ -26,6 +26,7 @@ func (e Env) NewCall(host string) *call.Call {
 	return &call.Call{
 		Host:       host,
 		Home:       e.Home,
+		Variables:  e.Vars,
 		Key:        e.Vars["TYPESAFE_API_KEY"],
 		Unattended: e.Vars["SAYSO_UNATTENDED"] == "1",
 	}

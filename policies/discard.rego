@@ -8,6 +8,20 @@ loses_nothing if input.facts.nothing_lost
 loses_nothing if {
 	input.traits.routine
 	not input.facts.loss
+	not moves_unseen_branch
+}
+
+# Git cannot be asked about another repository than the working folder's.
+moves_unseen_branch if {
+	input.traits.redirected
+	input.traits.branch
+	not safe_refspec
+}
+
+safe_refspec if {
+	input.traits.refspec
+	not input.traits.force
+	not contains(input.name, "+")
 }
 
 # METADATA

@@ -49,6 +49,13 @@ connects if input.traits.tests
 elsewhere if {
 	input.host
 	not here
+	not unused
+}
+
+# The project never names the variable that holds the address.
+unused if {
+	input.traits.ambient
+	input.facts.nothing_lost
 }
 
 here if hosts.loopback

@@ -21,3 +21,9 @@ test_a_name_with_test_in_it_excuses_only_a_migration if {
 	query.finding == set() with input as {"traits": {"migration": true, "destroy": true}, "identity": identity}
 	query.finding == {"destroy-data"} with input as {"traits": {"destroy": true}, "identity": identity}
 }
+
+test_an_inherited_address_that_the_project_never_names_is_not_its_database if {
+	run := {"traits": {"tests": true, "ambient": true}, "host": "db.example.com"}
+	query.finding == {"test-remote"} with input as run
+	query.finding == set() with input as object.union(run, {"facts": {"nothing_lost": true}})
+}

@@ -54,7 +54,8 @@ Exit status: 0 no objection, 1 deny, 2 error, 3 ask.`,
 			printSettingsWarnings(cmd, project)
 			c := project.Propose(command, said...)
 			c.Key, c.Unattended = os.Getenv(keys.Variable), os.Getenv("SAYSO_UNATTENDED") == "1"
-			c.Moved = hosts.Folders(hooks.NewEnv(c.Home, os.Environ()))
+			env := hooks.NewEnv(c.Home, os.Environ())
+			c.Moved, c.Variables = hosts.Folders(env), env.Vars
 			ctx, cancel := context.WithTimeout(cmd.Context(), wire.Deadline)
 			defer cancel()
 

@@ -35,6 +35,10 @@ type Call struct {
 	// from ".claude" to "/data/claude". It can only make a path more of a concern.
 	Moved map[string]string
 
+	// Variables is the host's environment, which commands inherit. It is read only to find
+	// a database, and can only add one to those that the call may reach.
+	Variables map[string]string
+
 	// RecordedBranch is the branch on which a past call ran, if its transcript says.
 	RecordedBranch string
 

@@ -35,8 +35,16 @@ func (r *run) expandsAlias(c *program.Clause) {
 	}
 	at := slices.IndexFunc(r.in.Args, func(word value.Value) bool { return word.Text == name.Text })
 	code, isShell := strings.CutPrefix(strings.TrimSpace(definition.Text), "!")
+	command := "git"
+	for _, setting := range r.in.Select(program.Words{"-c"}) {
+		if slices.ContainsFunc(r.in.Args[:at], func(word value.Value) bool { return word.Text == setting.Text }) {
+			command += " -c " + quoted(setting.Text)
+		}
+	}
 	if !isShell {
-		code = "git " + code
+		code = command + " " + code
+	} else if command != "git" { // git hands its settings on to every git that the alias starts
+		code = "git() { command " + command + ` "$@"; }; ` + code
 	}
 	r.nested(c, func() value.Value {
 		r.stack, r.traits = append(slices.Clip(r.stack), key), slices.Concat(r.traits, r.in.Traits(c))

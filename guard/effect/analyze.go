@@ -35,7 +35,7 @@ type Analysis struct {
 // Analyze reads the disk but changes and runs nothing of the call's. What it
 // cannot read is an effect too, so it fails only when ctx ends.
 func (a Analyzer) Analyze(ctx context.Context, c call.Call) (Analysis, error) {
-	m := &machine{ctx: ctx, programs: a.Programs, trace: a.Trace, home: c.Home}
+	m := &machine{ctx: ctx, programs: a.Programs, trace: a.Trace, home: c.Home, inherited: c.Variables}
 	m.places = place.NewResolver(a.Labels, place.ThisSystem, place.Folders{
 		Home: c.Home, Project: c.Project, Added: c.Added, Scratch: c.Scratch, Moved: c.Moved, Watched: a.Watched,
 	})

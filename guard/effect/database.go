@@ -2,6 +2,7 @@ package effect
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 // system = "file" against the file in "to". With the trait "script", the
 // targets are files of code.
 func (r *run) runsStatements(c *program.Clause) {
-	first := len(r.Effects)
+	first, used := len(r.Effects), len(r.used)
 	// Each of a client's -c options is a statement or a command of its own.
 	statements := r.in.Targets(c)
 	if c.As == "redis" && statements != nil {
@@ -32,21 +33,49 @@ func (r *run) runsStatements(c *program.Clause) {
 			return r.runCode(c.As, shell.Script{Code: statement})
 		})
 	}
-	database := r.in.Select(c.To)
+	to := r.in.Select(c.To)
 	if c.System == "file" {
-		r.placeQueries(first, value.Join(database[:min(1, len(database))], ""))
+		r.placeQueries(first, value.Join(to[:min(1, len(to))], ""))
 		return
 	}
 	if !slices.ContainsFunc(r.Effects[first:], isQuery) {
 		return
 	}
 	server := Effect{Kind: "query"}
-	r.identify(&server, database)
+	r.identify(&server, to)
 	for i := first; i < len(r.Effects); i++ {
+		for ; used < len(r.used) && r.used[used].from <= i; used++ {
+			next := r.used[used].database
+			next.fillFrom(database{host: server.Host, port: server.Identity["port"], name: server.Identity["database"]})
+			server.Identity = maps.Clone(server.Identity)
+			connection{database: next}.identify(&server)
+		}
 		if e := &r.Effects[i]; isQuery(*e) {
 			e.Host, e.Identity = cmp.Or(server.Host, e.Host), server.Identity
 		}
 	}
+}
+
+// usedDatabase is the one that a batch has selected, from an effect on.
+type usedDatabase struct {
+	database
+	from int
+}
+
+// usesDatabase takes a name, an address, or psql's "NAME USER HOST PORT", in which a dash keeps what was there.
+func (r *run) usesDatabase(c *program.Clause) {
+	text := strings.TrimPrefix(value.Join(r.in.Targets(c), " ").Text, "-reuse-previous=on ")
+	db, isAddress := parseAddress(strings.Trim(text, `"'`))
+	if !isAddress {
+		parts := Identity{}
+		for i, word := range strings.Fields(text) {
+			if names := []string{"database", "user", "host", "port"}; i < len(names) && word != "-" {
+				parts[names[i]] = strings.Trim(word, "\"'`")
+			}
+		}
+		db = databaseOf(parts)
+	}
+	r.used = append(r.used, usedDatabase{db, len(r.Effects)})
 }
 
 func isQuery(e Effect) bool { return e.Kind == "query" }

@@ -17,6 +17,8 @@ type database struct {
 	isFile           bool
 }
 
+func (db database) isNamed() bool { return db.host != "" || db.isFile }
+
 const holes = value.Unknown + value.Name
 
 func lazyRegexp(source string) func() *regexp.Regexp {
@@ -32,6 +34,13 @@ var (
 	hostAndPort   = lazyRegexp(`^(?:tcp:)?(?:\[([\da-f:.]+)\]|(::1|[\w.` + holes + `-]+))(?:\\\w+)?(?:[:,]([\d` + holes + `]+))?(?:,.*)?$`)
 	plainName     = lazyRegexp(`^(?:[\pL\w.$` + holes + `-]{1,64}|:memory:)$`)
 )
+
+var databaseAddress = lazyRegexp(`(?i)^(?:jdbc:|sqlite\w*:|(?:r2dbc:|prisma\+)?(?:postgres|mysql|mariadb|mongodb|sqlserver|mssql|oracle|cockroach|libsql|ecto)[\w+]*://|(?:server|host|data source)=.*\b(?:database|dbname|initial catalog)=)`)
+
+// isDatabaseAddress reports whether text can be nothing else.
+func isDatabaseAddress(text string) bool {
+	return strings.ContainsAny(text, ":=") && databaseAddress().MatchString(text)
+}
 
 // nameOrUnknown returns text if it could be a name.
 func nameOrUnknown(text string) string {

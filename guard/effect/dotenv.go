@@ -202,14 +202,27 @@ func (v *variables) get(name string, env map[string]value.Value) (text string, f
 	return text, true
 }
 
-// fill puts the files' variables into the holes of a word that refers to them.
-func (v *variables) fill(word value.Value) value.Value {
+// beneath returns the files' variables with those of env on top.
+func (v *variables) beneath(env map[string]value.Value) map[string]value.Value {
+	if len(v.written) == 0 {
+		return env
+	}
+	own := map[string]value.Value{}
+	for name := range v.written {
+		text, _ := v.get(name, env)
+		own[name] = value.Of(text)
+	}
+	return merged(own, env)
+}
+
+// fill puts the files' variables, and the inherited ones, into the holes of a word that refers to them.
+func (v *variables) fill(word value.Value, inherited map[string]value.Value) value.Value {
 	pieces := strings.Split(word.Text, value.Unknown)
 	if len(word.Sources) == 0 || len(pieces) != len(word.Sources)+1 {
 		return word
 	}
 	for i, source := range word.Sources {
-		text, _ := v.get(variableIn(source), nil)
+		text, _ := v.get(variableIn(source), inherited)
 		pieces[i] += text
 	}
 	return word.With(strings.Join(pieces, ""))

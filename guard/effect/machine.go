@@ -23,12 +23,14 @@ type machine struct {
 	programs  *program.Table
 	trace     func(*program.Invocation, []*program.Clause)
 	home      string
+	inherited map[string]string // the host's variables
 	openInput bool
 	err       error
 
 	sources map[string]*place.Path // the files that values name as their source
 	written map[string]*draft      // what the call has put into files so far
 	moved   []move
+	used    []usedDatabase
 	read    int // bytes of scripts read
 	work    int // see [machine.spend]
 }
@@ -39,6 +41,7 @@ type scope struct {
 	outside *place.Resolver // this machine's, while places is another's
 	where   string          // "remote" or "container"
 	host    string          // the machine or database server that the commands act on
+	service *service        // the Compose service that they run in
 	traits  []string        // "elevated" under sudo
 	stack   []string        // the scripts and tasks being run
 	depth   int

@@ -25,6 +25,7 @@ func (r *run) nested(c *program.Clause, do func() value.Value) {
 	r.depth++
 	r.traits = slices.Concat(r.traits, c.Traits)
 	if c.System == "remote" || c.System == "container" {
+		r.service = r.composeService()
 		r.cmd.Dir, r.cmd.Env = value.Unknown, r.passedOn(c)
 		r.outside, r.places, r.where = cmp.Or(r.outside, r.places), r.places.Away(), cmp.Or(r.where, c.System)
 		if to := r.in.Select(c.To); to != nil {

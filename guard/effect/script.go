@@ -106,7 +106,7 @@ func (r *run) isTraced() bool {
 
 // runsUnseen emits the running of code that is not wholly known, or that came from somewhere.
 func (r *run) runsUnseen(language string, code value.Value) {
-	if file, stored := r.storedIn(code); stored && r.isProgram(file) {
+	if file, stored := r.storedIn(r.unfiltered(code)); stored && r.isProgram(file) {
 		r.emit(Effect{Kind: "opaque", Name: file.Resolved})
 		return
 	}
@@ -115,6 +115,17 @@ func (r *run) runsUnseen(language string, code value.Value) {
 		traits = append(traits, "unseen")
 	}
 	r.emit(Effect{Kind: "run", Traits: traits, Carries: r.origins(code), Name: strings.Join(sourceNames(code), " ")})
+}
+
+// unfiltered takes some lines of a file of secrets, as in source <(grep -v '^#' .env), for all of them.
+func (r *run) unfiltered(code value.Value) value.Value {
+	if len(code.Sources) != 1 || slices.ContainsFunc(code.Sources[0].Through, func(step []string) bool { return step[0] == "program" }) {
+		return code
+	}
+	if file := r.sources[code.Sources[0].Name]; file != nil && file.Is("secret") {
+		code.Sources = []value.Source{{Kind: code.Sources[0].Kind, Name: file.Resolved}}
+	}
+	return code
 }
 
 // isProgram reports whether a script that was not read is judged by its name

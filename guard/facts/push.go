@@ -20,7 +20,8 @@ const (
 type push struct {
 	git.Remotes
 	remote   string
-	switched bool // an earlier part of the call may change the branch, or a branch's upstream
+	switched bool     // an earlier part of the call may change the branch, or a branch's upstream
+	starts   []string // where the branches start that it makes; empty for HEAD
 
 	targets []string // branches by their short names; one that cannot be told has a hole
 	sources []string // what is pushed, as git log takes it
@@ -42,14 +43,7 @@ func (g Gatherer) destination(ctx context.Context, repository git.Repository, e 
 		return e
 	}
 	p := push{Remotes: known, switched: anyHas(earlier, "switch")}
-	if p.switched || p.Branch == "" {
-		p.Branch = value.Name
-	}
-	p.remote = cmp.Or(e.Identity["remote"], p.Setting("branch."+p.Branch+".pushremote"), p.Setting("remote.pushdefault"), p.upstreamRemote())
-	if len(given) > 0 {
-		p.remote, given = given[0], given[1:]
-	}
-	p.follow(e, given)
+	separator := p.followEach(e, given, p.checkedOutAt(e, earlier))
 
 	e.Traits = slices.Concat(e.Traits, p.traits)
 	e.Facts = &effect.Facts{DefaultBranch: slices.ContainsFunc(p.targets, p.isDefault)}
@@ -57,7 +51,7 @@ func (g Gatherer) destination(ctx context.Context, repository git.Repository, e 
 		return e
 	}
 	g.secretsOf(ctx, repository, &p, earlier, e.Facts)
-	e.Name, e.Identity = p.remote+" "+strings.Join(p.targets, ", "), nil
+	e.Name, e.Identity = p.remote+" "+strings.Join(p.targets, separator), nil
 	// A pattern for one branch must not match a list of them.
 	if !value.HasHole(e.Name) && !anyHas(earlier, "reroutes") && len(p.targets) == 1 && !strings.Contains(p.targets[0], " ") {
 		e.Identity = effect.Identity{"remote": p.remote, "branch": p.targets[0]}
@@ -67,6 +61,29 @@ func (g Gatherer) destination(ctx context.Context, repository git.Repository, e 
 		e.Host = effect.HostOf(url)
 	}
 	return e
+}
+
+// followEach follows the push from each branch that may be checked out. It returns what to put between the targets.
+func (p *push) followEach(e effect.Effect, given, branches []string) (separator string) {
+	separator = " or "
+	for i, branch := range branches {
+		p.Branch = branch
+		remote, refspecs := cmp.Or(e.Identity["remote"], p.Setting("branch."+branch+".pushremote"), p.Setting("remote.pushdefault"), p.upstreamRemote()), given
+		if len(given) > 0 {
+			remote, refspecs = given[0], given[1:]
+		}
+		if i > 0 && remote != p.remote {
+			remote = value.Name
+		}
+		p.remote = remote
+		if p.follow(e, refspecs); i == 0 && len(p.targets) > 1 {
+			separator = ", "
+		}
+	}
+	for _, start := range p.starts { // git does not have the new branch yet
+		p.addSource(cmp.Or(start, head))
+	}
+	return separator
 }
 
 // givenSettings returns the values of git's own -c.
@@ -80,6 +97,11 @@ func givenSettings(args []string) (settings []string) {
 }
 
 func (p *push) upstreamRemote() string {
+	for _, start := range p.starts {
+		if remote, _, _ := strings.Cut(start, "/"); slices.Contains(p.Names(), remote) {
+			return remote
+		}
+	}
 	return cmp.Or(p.Setting("branch."+p.Branch+".remote"), p.Default())
 }
 

@@ -22,6 +22,7 @@ func losingRefs(ctx context.Context, repository git.Repository, e effect.Effect,
 	if len(names) == 0 || !routine && value.HasHole(e.Name) {
 		return e
 	}
+	words := strings.Fields(e.Name)
 	e.Name = strings.Join(names, " ")
 	if value.HasHole(tip) || isRelative(tip) && anyHas(earlier, "switch") {
 		tip = "" // it cannot be told what that will hold
@@ -38,6 +39,10 @@ func losingRefs(ctx context.Context, repository git.Repository, e effect.Effect,
 		default:
 			refs[i] = branchPrefix + name
 		}
+	}
+
+	if e.Has("omits") {
+		return omitted(ctx, repository, e, refs[0], words)
 	}
 
 	// rev-list heeds --ignore-missing from where it stands. To move a missing branch is to make it.
@@ -63,6 +68,18 @@ func losingRefs(ctx context.Context, repository git.Repository, e effect.Effect,
 	return e
 }
 
+// omitted counts the commits that only the branch holds, and that a rebase from one base onto another leaves behind.
+func omitted(ctx context.Context, repository git.Repository, e effect.Effect, branch string, bases []string) effect.Effect {
+	if len(bases) < 2 || strings.HasPrefix(bases[1], "-") {
+		return e
+	}
+	// A commit whose patch the new base has is no loss.
+	revisions := []string{"--right-only", "--cherry-pick", bases[0] + "..." + bases[1]}
+	dropped, _ := countCommits(ctx, repository, append(revisions, heldOnlyBy([]string{branch}, true)[1:]...)...)
+	e.Facts = &effect.Facts{Loss: loss(git.Status{}, dropped)}
+	return e
+}
+
 // affectedRefs returns the refs that an effect deletes or moves, and the commit to which it moves them, if that is known.
 func affectedRefs(e effect.Effect) (names []string, tip string) {
 	words := strings.Fields(e.Name)
@@ -74,6 +91,8 @@ func affectedRefs(e effect.Effect) (names []string, tip string) {
 			}
 		}
 		return names, ""
+	case e.Has("omits"):
+		return append(words, head)[min(len(words), 2):][:1], ""
 	case e.Has("moves") && len(words) > 0:
 		return words[:1], cmp.Or(strings.Join(words[1:], " "), head)
 	}

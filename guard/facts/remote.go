@@ -24,17 +24,3 @@ func PlaceRemote(places *place.Resolver, e effect.Effect, earlier []effect.Effec
 		e.Facts.CheckedOut = branchAfter(earlier, places.Branch(e.Site.Dir))
 	}
 }
-
-// branchAfter is the branch that the effects leave checked out. After a switch, only a new one is known.
-func branchAfter(effects []effect.Effect, branch string) string {
-	for _, e := range effects {
-		if e.Has("switch") {
-			branch = ""
-			i := slices.IndexFunc(e.Args, func(arg string) bool { return arg == "-b" || arg == "-B" || arg == "-c" && e.Program == "git switch" })
-			if i >= 0 && i+1 < len(e.Args) && !value.HasHole(e.Args[i+1]) {
-				branch = e.Args[i+1]
-			}
-		}
-	}
-	return branch
-}

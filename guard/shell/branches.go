@@ -23,10 +23,32 @@ func chain(last *syntax.BinaryCmd) []*syntax.BinaryCmd {
 	}
 }
 
+// guarding is the statement of a chain that is being walked, and the end of what runs only if it succeeds.
+type guarding struct {
+	stmt *syntax.Stmt
+	end  int
+}
+
+// guardedEnds has the end of the run of "&&" that starts at each link.
+func guardedEnds(links []*syntax.BinaryCmd) []int {
+	ends := make([]int, len(links)+1)
+	for i, link := range slices.Backward(links) {
+		if link.Op == syntax.AndStmt {
+			ends[i] = max(ends[i+1], int(link.Y.End().Offset()))
+		}
+	}
+	return ends
+}
+
 func (sh *shell) andOr(last *syntax.BinaryCmd) outcome {
 	links := chain(last)
+	ends := guardedEnds(links)
+	sh.guarding = guarding{links[0].X, ends[0]}
 	result := sh.condition(links[0].X)
-	for _, link := range links {
+	for i, link := range links {
+		if link.Op == syntax.AndStmt { // after "||" the chain goes on without it
+			sh.guarding = guarding{link.Y, ends[i+1]}
+		}
 		next, skipped := result.branch(link.Op == syntax.AndStmt)
 		sh.state = next
 		if link == last {

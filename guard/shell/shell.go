@@ -77,6 +77,8 @@ type Site struct {
 	// Start and End are the byte offsets, in the text given to Walk, of the
 	// command that leads here.
 	Start, End int
+	// Guards is the offset up to which the later commands run only if this one succeeds, as after "&&".
+	Guards int
 }
 
 // Command is one simple command with its words resolved.

@@ -30,6 +30,7 @@ type scope struct {
 	dialect    Dialect
 	options    options
 	stage      stage
+	guarding   guarding
 	source     *source
 	at         Site // without Dir
 	exits      *exits
@@ -76,6 +77,9 @@ func (sh *shell) locate(stmt *syntax.Stmt) {
 	end = min(sh.source.tree.original(end), len(sh.source.text))
 	start = min(sh.source.tree.original(start), end)
 	sh.at.Text, sh.at.Script = sh.source.text[start:end], sh.source.file
+	if sh.at.Guards = 0; stmt == sh.guarding.stmt && sh.source.outermost && !stmt.Negated {
+		sh.at.Guards = sh.source.tree.original(sh.guarding.end)
+	}
 	if sh.source.outermost {
 		sh.at.Start, sh.at.End = start, end
 	}

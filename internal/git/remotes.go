@@ -65,15 +65,20 @@ func (r Remotes) IsOn(key string) bool {
 	return !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(r.Setting(key)))
 }
 
-// Default is the remote that git takes when no setting names one.
-func (r Remotes) Default() string {
-	var names []string
+// Names lists the remotes.
+func (r Remotes) Names() (names []string) {
 	for key := range r.settings {
 		if name, ok := strings.CutPrefix(key, "remote."); ok && strings.HasSuffix(name, ".url") {
 			names = append(names, strings.TrimSuffix(name, ".url"))
 		}
 	}
-	if len(names) == 1 {
+	slices.Sort(names)
+	return names
+}
+
+// Default is the remote that git takes when no setting names one.
+func (r Remotes) Default() string {
+	if names := r.Names(); len(names) == 1 {
 		return names[0]
 	}
 	return "origin"
