@@ -46,7 +46,7 @@ func New(config Config) (*Engine, error) {
 	}
 	e := &Engine{config, inspector, ledger.In(config.State), newChain(config), memory.Grants{State: config.State}, hide.New(inspector.analyzer.Labels)}
 	if store, on := e.Undo(); on {
-		inspector.analyzer.Watched = store.WorkAt
+		inspector.analyzer.Watched = store.Shows
 	}
 	return e, nil
 }

@@ -34,7 +34,10 @@ func (e *Engine) IsSecret(path string) bool {
 // a file that cannot be kept needs one, and a prompt says what can be undone.
 func (ev *evaluation) keep(ctx context.Context) error {
 	store, on := ev.engine.Undo()
-	if !on || ev.dryRun || ev.Level == rules.Read {
+	if !on || ev.dryRun {
+		return nil
+	} else if ev.Level == rules.Read {
+		store.Prepare(ev.call.Project, ev.inspection.places.WorkspaceRoot)
 		return nil
 	}
 	c, s := ev.call, stakesOf(ev.inspection)

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -28,7 +29,7 @@ func residentCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.Workspaces = &undo.Workspaces{}
+			a.Workspaces = &undo.Workspaces{Busy: allProcessors()}
 			defer a.Workspaces.Close()
 			program, err := os.Executable()
 			if err != nil {
@@ -57,5 +58,24 @@ func residentCommand() *cobra.Command {
 			}
 			return server.Serve(cmd.Context(), socket)
 		},
+	}
+}
+
+// allProcessors returns a function that lets the resident use them all until each caller is done.
+func allProcessors() func() (done func()) {
+	var mu sync.Mutex
+	busy := 0
+	change := func(by int) {
+		mu.Lock()
+		defer mu.Unlock()
+		if busy += by; busy > 0 {
+			runtime.GOMAXPROCS(runtime.NumCPU())
+		} else {
+			runtime.GOMAXPROCS(1)
+		}
+	}
+	return func() func() {
+		change(1)
+		return func() { change(-1) }
 	}
 }

@@ -2,7 +2,9 @@ package rig
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"sync/atomic"
 )
@@ -72,6 +74,18 @@ func (m *Machine) Converse(host, said string) (*Conversation, error) {
 		text = append(append(text, encode(row)...), '\n')
 	}
 	return c, Write(c.Transcript, string(text))
+}
+
+// Propose adds a call's row to Claude Code's transcript.
+func (c *Conversation) Propose(id string) error {
+	file, err := os.OpenFile(c.Transcript, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(append(encode(object{"type": "assistant", "uuid": id, "parentUuid": "replied", "message": object{
+		"content": []object{{"type": "tool_use", "id": id, "name": "Bash"}},
+	}}), '\n'))
+	return errors.Join(err, file.Close())
 }
 
 // callID is that of every call, so that its row is in the transcript already.

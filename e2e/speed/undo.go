@@ -26,12 +26,17 @@ type hooks func(after bool) *exec.Cmd
 // undoBench times all the hooks of a call. Between them it changes its own files, as the call would have.
 type undoBench struct {
 	*bench
+	talk   *rig.Conversation
 	calls  int
 	doover hooks // nil when it could not be installed
 }
 
 func (b *bench) undo() error {
-	u := &undoBench{bench: b}
+	talk, err := b.Converse(host, "Tidy up.")
+	if err != nil {
+		return err
+	}
+	u := &undoBench{bench: b, talk: talk}
 	program, err := exec.LookPath("doover")
 	if err != nil {
 		program = filepath.Join(b.root, "bin", "doover")
@@ -56,9 +61,14 @@ func (u *undoBench) through(way rig.Way) hooks {
 // call adds the time of each hook to its samples.
 func (u *undoBench) call(guard hooks, dir, command string, act func() error, before, after *samples) error {
 	u.calls++
+	// A call that needs a say-so waits for its row in the transcript, so that must be there.
+	id := fmt.Sprint("call-", u.calls)
+	if err := u.talk.Propose(id); err != nil {
+		return err
+	}
 	payload := map[string]any{
-		"hook_event_name": "PreToolUse", "session_id": "undo", "cwd": dir, "transcript_path": filepath.Join(u.Home, "transcript.jsonl"),
-		"tool_name": "Bash", "tool_input": map[string]any{"command": command}, "tool_use_id": fmt.Sprint("call-", u.calls),
+		"hook_event_name": "PreToolUse", "session_id": u.talk.ID, "cwd": dir, "transcript_path": u.talk.Transcript,
+		"tool_name": "Bash", "tool_input": map[string]any{"command": command}, "tool_use_id": id,
 	}
 	first, _ := json.Marshal(payload) // plain data always encodes
 	payload["hook_event_name"], payload["duration_ms"] = "PostToolUse", 5
@@ -81,6 +91,11 @@ func (u *undoBench) whole(guard hooks, dir, command string, act func() error, in
 		*into = append(*into, both[0]+both[1])
 	}
 	return err
+}
+
+// settle waits for what a resident does after its reply, as the next call would, and times that.
+func (u *undoBench) settle(guard hooks, dir string, into *samples) error {
+	return u.call(guard, dir, "rm missing.md", nothing, into, new(samples))
 }
 
 func nothing() error { return nil }
@@ -140,18 +155,18 @@ func numbered(dir string, n int) string {
 }
 
 func (u *undoBench) tree() error {
-	var ours, theirs samples
+	var ours, rest, theirs samples
 	dir := filepath.Join(u.Project, "drafts")
 	remove := func() error { return os.RemoveAll(dir) }
 	for range 5 {
 		if err := errors.Join(
-			fill(dir, 10_000, u.calls), u.whole(u.through(rig.Resident), u.Project, "rm -rf drafts", remove, &ours),
+			fill(dir, 10_000, u.calls), u.whole(u.through(rig.Resident), u.Project, "rm -rf drafts", remove, &ours), u.settle(u.through(rig.Resident), u.Project, &rest),
 			fill(dir, 10_000, u.calls), u.whole(u.doover, u.Project, "rm -rf drafts", remove, &theirs),
 		); err != nil {
 			return err
 		}
 	}
-	note("`rm -rf` of 10,000 untracked files, both hooks", fmt.Sprintf("%.0f ms", ours.median()))
+	note("`rm -rf` of 10,000 untracked files, both hooks", fmt.Sprintf("%.0f ms, and %.0f ms after the reply", ours.median(), rest.median()))
 	lead("the same in doover", ours, theirs, 2)
 	return nil
 }
@@ -175,14 +190,19 @@ func (u *undoBench) git(dir string, into *samples, steps ...string) error {
 
 // proofs times the calls that pass because they lose nothing. They are not run.
 func (u *undoBench) proofs(dir string) error {
-	var first, worst samples
+	var reading, first, worst samples
 	err := errors.Join(
 		rig.Write(filepath.Join(dir, ".git", "info", "exclude"), "dist/\n"), rig.Write(filepath.Join(dir, "dist", "app.js"), "built\n"),
-		u.whole(u.through(rig.Resident), dir, "mytool", nothing, &first),
+		u.call(u.through(rig.Resident), dir, "ls", nothing, &reading, new(samples)),
 	)
-	note("the first call in a repository of 100,000 files", fmt.Sprintf("%.0f ms", first.median()))
-	c, conversing := u.Converse(host, "Tidy up.")
-	if err = errors.Join(err, conversing); err != nil {
+	time.Sleep(2 * time.Second) // the model's next turn
+	if err = errors.Join(err, u.call(u.through(rig.Resident), dir, "mytool", nothing, &first, new(samples))); err != nil {
+		return err
+	}
+	row("the first call in a repository of 100,000 files, which reads, and an opaque one 2 s later",
+		fmt.Sprintf("%.1f ms and %.1f ms", reading.median(), first.median()), "≤ 10 ms", max(reading.median(), first.median()) <= 10)
+	c, err := u.Converse(host, "Tidy up.")
+	if err != nil {
 		return err
 	}
 	payload := func(command string) []byte {
@@ -191,9 +211,12 @@ func (u *undoBench) proofs(dir string) error {
 	}
 	slowest := ""
 	for _, command := range []string{
-		"git reset --hard", "git checkout -- part0/module0/1.ts", "git clean -fd", "git stash", "git switch -c topic", "rm -rf dist", "rm -r part0/module0",
+		"git reset --hard", "git checkout -- part0/module0/1.ts", "git clean -fd", "git switch -c topic", "rm -rf dist", "rm -r part0/module0", "git stash",
 	} {
 		var times samples
+		if command == "git stash" {
+			err = errors.Join(err, rig.Write(numbered(dir, 99_999), "edited\n"))
+		}
 		for n := 0; n < 15 && err == nil; n++ {
 			err = times.timePass(u.Command(rig.Resident, host), payload(command))
 		}
@@ -243,25 +266,33 @@ func (u *undoBench) opaque() error {
 		}
 		return err
 	}
-	var watched, unwatched, theirs samples
-	var err error
-	for n := 0; n < 30 && err == nil; n++ {
-		way, ours := rig.Resident, &watched
-		if n >= 20 {
-			way, ours = rig.Direct, &unwatched
-		}
-		err = errors.Join(u.whole(u.through(way), dir, "mytool", edit, ours), u.git(dir, &theirs, snapshot...))
-	}
+	blind, err := u.withoutWatcher()
 	if err != nil {
 		return err
 	}
-	note("an opaque call that changes 20 of those files, both hooks", fmt.Sprintf("%.1f ms", watched.median()))
-	lead("one snapshot in a shadow repository", watched, theirs, 10)
-	note("the same call with no resident, and so no watcher", fmt.Sprintf("%.0f ms", unwatched.median()))
-	lead("the shadow repository against that", unwatched, theirs, 1)
+	for _, way := range []struct {
+		name  string
+		guard hooks
+		least float64
+	}{
+		{"an opaque call that changes 20 of those files, both hooks", u.through(rig.Resident), 10},
+		{"the same with a resident that cannot watch, as on macOS", blind, 1},
+		{"the same with no resident", u.through(rig.Direct), 1},
+	} {
+		var ours, rest, theirs samples
+		for n := 0; n < 15 && err == nil; n++ {
+			err = errors.Join(u.whole(way.guard, dir, "mytool", edit, &ours), u.settle(way.guard, dir, &rest), u.git(dir, &theirs, snapshot...))
+		}
+		if err != nil {
+			return err
+		}
+		note(way.name, fmt.Sprintf("%.1f ms; a call right after it, %.0f ms", ours.median(), rest.median()))
+		lead("one snapshot in a shadow repository", ours, theirs, way.least)
+	}
 
 	growth := func(act func() error) (grown int64, err error) {
 		err = u.whole(u.through(rig.Resident), dir, "mytool", nothing, new(samples))
+		err = errors.Join(err, u.settle(u.through(rig.Resident), dir, new(samples)))
 		start := u.storeSize()
 		for n := 0; n < 1000 && err == nil; n++ {
 			err = u.whole(u.through(rig.Resident), dir, "mytool", act, new(samples))
@@ -274,6 +305,14 @@ func (u *undoBench) opaque() error {
 	row("the store's growth in 1,000 opaque calls", fmt.Sprintf("%d bytes when they change nothing; %d MB when they write %d MB", idle, busy>>20, written>>20),
 		"only with what changed", idle < 10_000 && busy < 3*int64(written))
 	return errors.Join(idleErr, err)
+}
+
+func (u *undoBench) withoutWatcher() (hooks, error) {
+	blind := *u.Machine
+	blind.Bin = filepath.Join(u.root, "nowatch")
+	build := exec.Command("go", "build", "-tags", "nowatch", "-o", blind.Bin+"/", rig.Module+"/cmd/...")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	return func(bool) *exec.Cmd { return blind.Command(rig.Resident, host) }, build.Run()
 }
 
 func (u *undoBench) storeSize() (size int64) {

@@ -77,7 +77,8 @@ func (g Gatherer) discarding(ctx context.Context, repository git.Repository, e e
 // losesNothing reports whether the watcher proves that there are no files of the kinds that a discard takes.
 func (g Gatherer) losesNothing(ctx context.Context, e effect.Effect) bool {
 	return !e.Has("worktree") && !e.Path.Partial && e.Path.Exists && g.Watched.Shows(ctx, e.Path.Extent(), func(work git.Work) bool {
-		sparesChanges := e.Has("untracked") && !e.Has("changes") && !e.Has("routine")
+		sparesChanges := e.Has("untracked") && !e.Has("changes") && !e.Has("routine") ||
+			e.Has("assumed") && !e.Has("untracked") && !e.Has("changes") && !work.Assumed
 		takesIgnored := e.Has("ignored") || e.Has("untracked") && e.Has("routine")
 		takesOthers := e.Has("untracked") && work.Untracked || takesIgnored && work.Ignored
 		return !takesOthers && (sparesChanges || work.Committed && !work.Changed)

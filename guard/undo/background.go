@@ -58,6 +58,13 @@ func (ws *Workspaces) await(ctx context.Context, workspace Name) {
 	}
 }
 
+func (ws *Workspaces) busy() (done func()) {
+	if ws == nil || ws.Busy == nil {
+		return func() {}
+	}
+	return ws.Busy()
+}
+
 // Wait returns once all that was left for after a reply is done.
 func (ws *Workspaces) Wait() {
 	if ws == nil {

@@ -14,7 +14,7 @@ const finishingLock = "finishing"
 // Where it fails, the call stays open and can still be taken back.
 func (s Store) Finish(ctx context.Context, conversation, callID string, took time.Duration) error {
 	end, name := time.Now(), s.openFile(conversation, callID)
-	if !lstat(name).Exists() {
+	if s.settle(); !lstat(name).Exists() {
 		return nil
 	}
 	finishing := s.lock(finishingLock)

@@ -17,7 +17,7 @@ var unfinishedWork = []string{
 // noteGitsFiles keeps what lies in git's own folder: unfinished work, and all of it for a repository
 // within the workspace whose commits no remote has, since a call can remove that like any other folder.
 func (s *scan) noteGitsFiles(ctx context.Context) {
-	found, private := files{}, s.tree.repository.private
+	found, private := files{}, s.tree.repository.Private
 	list := func(name string) files {
 		return s.writer.list(ctx, Target{Path: Name(name), Deep: true}, s.folders, func(Name) bool { return true })
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/guard/undo"
+	"github.com/sayso-guard/sayso/internal/git"
 )
 
 var seeds = flag.Int("seeds", 6, "how many random histories to take back")
@@ -78,8 +79,9 @@ func TestAnyHistoryIsTakenBackInReverse(t *testing.T) {
 // checkProofs wants what the watcher tells of a path to be what git says.
 func (b *bench) checkProofs(history []string) {
 	for _, name := range []string{"", "/src", "/docs/clean.md"} {
-		work, known := b.store().WorkAt(b.t.Context(), b.project+name)
-		if !known {
+		var work git.Work
+		tries := 0
+		if !b.store().Shows(b.t.Context(), b.project+name, func(found git.Work) bool { work, tries = found, tries+1; return tries > 1 }) {
 			continue
 		}
 		status := "\n" + b.sh("git status --porcelain --ignored --untracked-files=all -- ."+name)

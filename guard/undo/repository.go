@@ -14,17 +14,19 @@ import (
 
 // repositoryState tells, without starting git, whether a repository's refs or index may have changed.
 type repositoryState struct {
-	private, shared string // git's folders; empty when the tree is no repository
-	stamps          files  // nil when git must be asked
+	// git's folders; empty when the tree is no repository
+	Private string `json:"private,omitempty"`
+	Shared  string `json:"shared,omitempty"`
+	Stamps  files  `json:"stamps,omitempty"` // nil when git must be asked
 }
 
 // stamp looks at each file and folder that git replaces something in when it changes a ref or the index.
 func (r *repositoryState) stamp(root string) {
 	names := []string{root + "/.git"}
-	if r.private != "" {
-		names = append(names, r.private, r.shared, r.shared+"/refs", r.shared+"/logs/refs", r.shared+"/reftable", r.private+"/reftable")
+	if r.Private != "" {
+		names = append(names, r.Private, r.Shared, r.Shared+"/refs", r.Shared+"/logs/refs", r.Shared+"/reftable", r.Private+"/reftable")
 		for _, refs := range []string{"/refs/heads", "/refs/tags"} {
-			_ = filepath.WalkDir(r.shared+refs, func(name string, entry fs.DirEntry, err error) error {
+			_ = filepath.WalkDir(r.Shared+refs, func(name string, entry fs.DirEntry, err error) error {
 				if err == nil && entry.IsDir() {
 					names = append(names, name)
 				}
@@ -32,22 +34,22 @@ func (r *repositoryState) stamp(root string) {
 			})
 		}
 	}
-	r.stamps = files{}
+	r.Stamps = files{}
 	for _, name := range names {
 		s := lstat(name)
 		if s.Racy = s.Exists() && isRecent(s.Changed); s.Exists() || name == names[0] {
-			r.stamps[Name(name)] = s
+			r.Stamps[Name(name)] = s
 		}
 	}
 }
 
 func (r *repositoryState) isCurrent() bool {
-	for name, s := range r.stamps {
+	for name, s := range r.Stamps {
 		if !s.untouched(lstat(string(name))) {
 			return false
 		}
 	}
-	return r.stamps != nil
+	return r.Stamps != nil
 }
 
 // readRepository notes the changes to refs and the index, and returns the files in which the new base differs from the old.
@@ -56,16 +58,17 @@ func (s *scan) readRepository(ctx context.Context) (differing []string, err erro
 	if state.isCurrent() {
 		return nil, nil
 	}
-	if hasGit := lstat(s.root + "/.git").Exists(); !hasGit {
-		state.private, state.shared = "", ""
-	} else if state.private == "" {
+	if was, now := state.Stamps[s.tree.Root+"/.git"], lstat(s.root+"/.git"); !now.Exists() {
+		state.Private, state.Shared = "", ""
+	} else if state.Private == "" || was.Inode != now.Inode || now.Type != Folder && !was.untouched(now) {
 		// What git cannot open is kept like any other folder.
-		if state.private, state.shared, err = s.git.Folders(ctx); err != nil && ctx.Err() != nil {
+		if state.Private, state.Shared, err = s.git.Folders(ctx); err != nil && ctx.Err() != nil {
 			return nil, noTime
 		}
 	}
 	state.stamp(s.root)
-	if state.private == "" {
+	s.entry.Repository = *state
+	if state.Private == "" {
 		s.old = s.commit("")
 		s.new = s.old
 		s.noteRefs(map[string]string{}, nil)

@@ -83,6 +83,7 @@ func (s *scan) wasGenerated(name string) bool {
 
 // search is for when no watcher knows what has changed. It starts one for next time.
 func (s *scan) search(ctx context.Context) (map[string]bool, error) {
+	defer s.writer.Workspaces.busy()()
 	s.tree.unwatch()
 	s.tree.nested, s.tree.generated = map[string]bool{}, map[string]bool{}
 	if s.tree.mayWatch {

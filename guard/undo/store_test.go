@@ -3,6 +3,7 @@
 package undo_test
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -139,4 +140,21 @@ func TestADamagedCopyIsNotRestored(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, map[string]string{"draft.md": "its copy in the store is missing or damaged"}, refused)
 	assert.Equal(t, "new\n", b.sh("cat draft.md"))
+}
+
+// overdue has a deadline that is past, and so leaves no time for copying, but never ends.
+type overdue struct{ context.Context }
+
+func (overdue) Deadline() (time.Time, bool) { return time.Now(), true }
+
+func TestWhatThereWasNoTimeToCopyIsNamedAndKeptByTheNextCall(t *testing.T) {
+	eachWay(t, func(t *testing.T, b *bench) {
+		b.withWork()
+		age()
+		kept := b.store().Keep(overdue{t.Context()}, undo.Request{Folders: []string{b.project}, Targets: []undo.Target{{Path: undo.Name(b.project + "/.env")}}})
+		assert.Contains(t, kept.Targets[0].String(), ".env (copying it took too long)")
+		assert.Contains(t, kept.Folders[0].String(), "(copying it took too long)")
+		b.store().Discard("", "")
+		b.takesBack("next", func() guard.Verdict { return b.callAs(opaque, "rm -r draft.md notes src") })
+	})
 }

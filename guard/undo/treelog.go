@@ -18,6 +18,8 @@ type entry struct {
 	Inode   uint64    `json:"inode,omitempty"` // of the root, since the files of one that is moved into its place keep their times
 	Changes []Change  `json:"changes,omitempty"`
 	Clean   []Item    `json:"clean,omitempty"` // as Base has them
+
+	Repository repositoryState `json:"repository,omitzero"` // when git was asked
 }
 
 // position is how far a workspace's log had got.
@@ -35,10 +37,15 @@ type treeLog struct {
 	since int64
 	inode uint64
 	known map[Item]State // what differs from base, and every ref
+
+	repository repositoryState
 }
 
 func (l *treeLog) apply(e entry) {
 	l.base, l.since, l.inode = e.Base, e.Since, e.Inode
+	if e.Repository.Stamps != nil {
+		l.repository = e.Repository
+	}
 	for _, c := range e.Changes {
 		l.known[c.Item] = c.After
 	}

@@ -1,3 +1,5 @@
+//go:build !nowatch
+
 package undo
 
 import (

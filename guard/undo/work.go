@@ -15,30 +15,30 @@ import (
 // largeIndex is the size from which git takes longer to answer than a call should wait. Below it, git's word is the surer.
 var largeIndex int64 = 1 << 20
 
-// WorkAt implements [git.Watched] for a large repository, from what its log already knows.
-func (s Store) WorkAt(ctx context.Context, name string) (git.Work, bool) {
+// Shows implements [git.Watched] for a large repository, from what its log already knows.
+func (s Store) Shows(ctx context.Context, name string, test func(git.Work) bool) bool {
 	root := name
 	for !lstat(root + "/.git").Exists() {
 		if root == path.Dir(root) {
-			return git.Work{}, false
+			return false
 		}
 		root = path.Dir(root)
 	}
 	if s.Workspaces == nil || !s.Workspaces.mayBeLarge(ctx, root) {
-		return git.Work{}, false
+		return false
 	}
 	w := s.newWriter(ctx, idleCopyTime)
 	defer w.close()
 	if _, err := w.scan(ctx, root); err != nil {
-		return git.Work{}, false
+		return false
 	}
 	relative := strings.TrimPrefix(name[len(root):], "/")
 	found, ok := s.Workspaces.tree(root).uncommitted(ctx, relative)
-	if !ok {
-		return git.Work{}, false
+	if !ok || test(git.Work{Changed: true, Assumed: !found.assumesNone, Untracked: true, Ignored: true}) {
+		return ok
 	}
 	work, err := found.classify(ctx, git.Repository{Dir: root, Home: s.Home}, relative)
-	return work, err == nil
+	return err == nil && test(work)
 }
 
 func (ws *Workspaces) mayBeLarge(ctx context.Context, root string) bool {
@@ -50,15 +50,16 @@ func (ws *Workspaces) mayBeLarge(ctx context.Context, root string) bool {
 		return false
 	}
 	defer t.mu.Release(1)
-	return t.watcher != nil && lstat(t.repository.private+"/index").Size >= largeIndex
+	return t.watcher != nil && t.isLarge()
 }
 
 // uncommitted is all that differs from a commit beneath one path.
 type uncommitted struct {
-	base     string
-	isStaged bool
-	listed   []string // the files that the log has, present or not
-	present  []string // those that exist, and what is generated
+	base        string
+	isStaged    bool
+	assumesNone bool
+	listed      []string // the files that the log has, present or not
+	present     []string // those that exist, and what is generated
 }
 
 func (t *tree) uncommitted(ctx context.Context, relative string) (found uncommitted, ok bool) {
@@ -69,6 +70,7 @@ func (t *tree) uncommitted(ctx context.Context, relative string) (found uncommit
 	root := string(t.Root)
 	isBeneath := func(name string) bool { return relative == "" || paths.Within(name, relative) }
 	found.base, ok = t.base, t.watcher != nil && t.base != ""
+	found.assumesNone = !t.assumed.any && t.assumed.index.Exists() && t.assumed.index == t.index()
 	for item, state := range t.known {
 		name, inWorktree := strings.CutPrefix(string(item.Path), root+"/")
 		switch {
@@ -117,6 +119,7 @@ func (u uncommitted) classify(ctx context.Context, repository git.Repository, re
 	}
 	work := git.Work{Committed: isCommitted[relative]}
 	work.Changed = u.isStaged || slices.ContainsFunc(u.listed, func(name string) bool { return isCommitted[name] })
+	work.Assumed = work.Changed && !u.assumesNone
 	for _, name := range u.present {
 		work.Ignored = work.Ignored || !isCommitted[name] && ignored[name]
 		work.Untracked = work.Untracked || !isCommitted[name] && !ignored[name]

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -21,7 +22,13 @@ const maxWorkspaces = 32
 // Workspaces is for a long-lived process with one store. It remembers workspaces from call to call,
 // watches them where the system can, and does in the background what no reply need wait for.
 type Workspaces struct {
-	spare spare
+	// Busy is called before work that several processors speed up, and done after it. It may be nil.
+	Busy func() (done func())
+
+	spare      spare
+	prepared   sync.Map // by project
+	latest     atomic.Pointer[tree]
+	isSettling atomic.Bool
 
 	mu       sync.Mutex
 	trees    *lru.Cache[string, *tree]
@@ -35,9 +42,9 @@ type tree struct {
 	mu *semaphore.Weighted // a mutex that can be given up on
 	treeLog
 
-	repository repositoryState
-	nested     map[string]bool // the repositories within it, by relative path
-	generated  map[string]bool // what was found to be generated, while it is watched
+	assumed   assumed
+	nested    map[string]bool // the repositories within it, by relative path
+	generated map[string]bool // what was found to be generated, while it is watched
 
 	mayWatch bool
 	watcher  *watcher // nil unless every change since the last scan is known to it
@@ -123,10 +130,10 @@ func (w *writer) scanTree(ctx context.Context, root string, isNested bool) (scan
 		return scanned{}, noTime
 	}
 	defer t.mu.Release(1)
-	if isNested && !t.isNested || t.hasHistory() && t.gap.Why.isPassing() {
-		t.isNested, t.repository.stamps = true, nil
+	if ws := w.Workspaces; ws != nil && !isNested {
+		ws.latest.Store(t)
 	}
-	err := w.scanLocked(ctx, t)
+	err := w.scanLocked(ctx, t, isNested)
 	found := scanned{position: t.position, gap: t.gap, links: t.links, hasHistory: t.hasHistory()}
 	for _, relative := range slices.Sorted(maps.Keys(t.nested)) {
 		found.nested = append(found.nested, root+"/"+relative)
@@ -134,7 +141,7 @@ func (w *writer) scanTree(ctx context.Context, root string, isNested bool) (scan
 	return found, err
 }
 
-func (w *writer) scanLocked(ctx context.Context, t *tree) (err error) {
+func (w *writer) scanLocked(ctx context.Context, t *tree, isNested bool) (err error) {
 	defer func() {
 		if err != nil { // the events that it has taken are lost
 			t.unwatch()
@@ -147,7 +154,7 @@ func (w *writer) scanLocked(ctx context.Context, t *tree) (err error) {
 		events = t.watcher.drain()
 	}
 	// Most calls find nothing changed, which takes neither the lock nor git.
-	if t.watcher != nil && events.isEmpty() && !t.gap.Why.isPassing() && t.repository.isCurrent() &&
+	if t.watcher != nil && events.isEmpty() && (t.isNested || !isNested) && !t.gap.Why.isPassing() && t.repository.isCurrent() &&
 		lstat(w.path(treesDir, t.Log)).Size == t.Offset && t.sharedThatChanged() == nil {
 		return nil
 	}
@@ -166,10 +173,10 @@ func (w *writer) scanLocked(ctx context.Context, t *tree) (err error) {
 	}
 	if !continues || events.overflowed {
 		t.unwatch()
-		t.repository = repositoryState{}
-	}
-	if t.watcher == nil {
 		t.summarize()
+	}
+	if isNested && !t.isNested || t.hasHistory() && t.gap.Why.isPassing() {
+		t.isNested, t.repository.Stamps = true, nil
 	}
 	e, err := newScan(w, t, began).run(ctx, events)
 	if err == nil && (t.Log == "" || e.Base != t.base || e.Inode != t.inode || len(e.Changes)+len(e.Clean) > 0) {

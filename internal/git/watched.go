@@ -6,19 +6,16 @@ import "context"
 type Work struct {
 	Committed bool // the last commit holds something there
 	Changed   bool // a tracked file or the index may differ from that
+	Assumed   bool // and such a file may be marked assume-unchanged
 
 	Untracked, Ignored bool
 }
 
-// Watched tells the work at a path without reading the index, from having watched the worktree.
-// It reports false when it cannot, and then git must be asked. It may be nil.
-type Watched func(ctx context.Context, path string) (Work, bool)
+// Watched reports whether the work at a path is known to pass a test, from having watched the worktree and without
+// reading the index. It may try the test on the worst that could lie there. Where it reports false, git must be asked.
+type Watched func(ctx context.Context, path string, test func(Work) bool) bool
 
-// Shows reports whether the work at a path is known, and passes the test.
+// Shows is false for a nil Watched.
 func (w Watched) Shows(ctx context.Context, path string, test func(Work) bool) bool {
-	if w == nil {
-		return false
-	}
-	work, known := w(ctx, path)
-	return known && test(work)
+	return w != nil && w(ctx, path, test)
 }

@@ -158,6 +158,12 @@ func (r Repository) Ignored(ctx context.Context, paths []string) (map[string]boo
 	return ignored, err
 }
 
+// MayAssumeUnchanged reports whether the index may mark any file assume-unchanged.
+func (r Repository) MayAssumeUnchanged(ctx context.Context) bool {
+	files, err := r.fields(ctx, nil, "ls-files", "-z", "-v")
+	return err != nil || slices.ContainsFunc(files, func(file string) bool { return file[0] >= 'a' })
+}
+
 // HasUnpushed reports whether there may be commits or stashes that no remote has.
 func (r Repository) HasUnpushed(ctx context.Context) bool {
 	commit, err := r.text(ctx, "rev-list", "-n1", "--exclude=refs/tags/*", "--all", "--not", "--remotes")
