@@ -7,6 +7,7 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/authorize"
 	"github.com/sayso-guard/sayso/guard/call"
+	"github.com/sayso-guard/sayso/guard/effect"
 	"github.com/sayso-guard/sayso/guard/finding"
 	"github.com/sayso-guard/sayso/guard/internal/protect"
 	"github.com/sayso-guard/sayso/guard/memory"
@@ -37,7 +38,7 @@ func (ev *evaluation) authorize(ctx context.Context) {
 	ev.subject = ev.grantSubject(risky)
 	request := authorize.Request{
 		ID: ev.ID, Call: ev.call, Findings: risky, History: history, HistoryErr: err, Codes: codes,
-		Subject: ev.subject, Memory: ev.memory, DryRun: ev.dryRun,
+		Switches: ev.switches(), Subject: ev.subject, Memory: ev.memory, DryRun: ev.dryRun,
 	}
 	ev.said = request.Said()
 	opinion := ev.engine.chain.Decide(ctx, request)
@@ -46,6 +47,11 @@ func (ev *evaluation) authorize(ctx context.Context) {
 	if opinion.Outcome != authorize.Pass && !ev.engine.config.Observe {
 		ev.Covers = ev.engine.config.Repeatable().Offer(request, opinion)
 	}
+}
+
+// switches reports whether the call may check out another branch.
+func (ev *evaluation) switches() bool {
+	return slices.ContainsFunc(ev.Effects, func(e effect.Effect) bool { return e.Has("switch") })
 }
 
 // isUnread reports whether a hard rule may lie in a part of the call that could not be read.

@@ -186,7 +186,7 @@ func (ev *evaluation) record() {
 	ev.memory.SetMayShowSecrets(ev.call.ID, ev.showsSecretsByLeave())
 	if ev.Decision != Deny && ev.Level > rules.Read {
 		ev.memory.Began(ev.call.ID)
-		if slices.ContainsFunc(ev.Effects, func(e effect.Effect) bool { return e.Has("switch") }) {
+		if ev.switches() {
 			ev.memory.Note(memory.Event{Switched: true})
 		}
 	}

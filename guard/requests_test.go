@@ -168,6 +168,51 @@ func TestARequestCountsOnlyWithNoKey(t *testing.T) {
 	c.expect(guard.Ask, "git push", "could not be checked")
 }
 
+func TestARequestThatNamesNoNumber(t *testing.T) {
+	c, _ := onBranch(t, "Reply to the review comments.")
+	c.expect(guard.Pass, "gh pr comment 12 -b Done")
+	c.expect(guard.Ask, "gh pr comment 13 -b Done")
+
+	c, _ = onBranch(t, "Open a PR.")
+	prints := func(command, output string) {
+		c.expect(guard.Pass, command)
+		result := call.Result{Conversation: c.base.Conversation, ID: fmt.Sprint("t", c.calls), Output: []string{output}}
+		require.NoError(t, c.engine().Finished(t.Context(), result))
+	}
+	prints("gh pr create --fill", "Creating pull request\n\nhttps://github.com/Team/app/pull/12\n")
+	prints("gh pr view 99 --json url -q .url", "https://github.com/team/app/pull/99\n")
+	c.say("Update the PR description, and reply to the comments.")
+	c.expect(guard.Ask, "gh pr edit 99 -b Text")
+	c.expect(guard.Ask, "gh pr comment 99 -b Text")
+	c.expect(guard.Pass, "gh pr edit 12 -b Text")
+}
+
+func TestARequestForANewBranchWaitsForIt(t *testing.T) {
+	c, d := onBranch(t, "Create a new branch, commit and push.")
+	c.expect(guard.Ask, "git push")
+	c.expect(guard.Pass, "git switch -c fix/typo")
+	d.git("switch", "-qc", "fix/typo")
+	c.expect(guard.Pass, "git push -u origin fix/typo")
+}
+
+func TestARequestToCommentInJira(t *testing.T) {
+	for said, want := range map[string]guard.Decision{
+		"Add a comment to AB-1 saying that we won't fix it.": guard.Pass,
+		"Comment on the Jira ticket AB-1.":                   guard.Pass,
+		"Look at AB-1. || Leave a comment on the ticket.":    guard.Pass,
+		"给 AB-1 加个评论":                                        guard.Pass,
+		"Look at AB-2. || Leave a comment on the ticket.":    guard.Ask,
+		"Leave a comment on the ticket.":                     guard.Pass,
+		"Read the comments on AB-1.":                         guard.Ask,
+	} {
+		c, _ := onBranch(t)
+		c.history = conversation(said)
+		proposed := c.propose("")
+		proposed.Actions = []call.Action{call.Tool{Server: "atlassian", Name: "addCommentToJiraIssue", Arguments: []byte(`{"cloudId": "7f3a", "issueIdOrKey": "AB-1"}`)}}
+		assert.Equal(t, want, c.engine().Judge(t.Context(), proposed).Decision, said)
+	}
+}
+
 func TestARequestForATool(t *testing.T) {
 	c, _ := onBranch(t, "Create a Linear issue for this, and add a comment on ENG-5.")
 	for want, tools := range map[guard.Decision][]call.Tool{

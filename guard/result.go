@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/sayso-guard/sayso/guard/authorize"
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/guard/ledger"
 	"github.com/sayso-guard/sayso/guard/memory"
@@ -18,6 +19,9 @@ func (e *Engine) Finished(ctx context.Context, r call.Result) (err error) {
 			store.Discard(r.Conversation, r.Outer)
 		}
 		err = store.Finish(ctx, r.Conversation, r.ID, r.Took)
+	}
+	if page := authorize.PageIn(r.Output); page != "" && r.ID != "" {
+		e.conversation(r.Conversation).Note(memory.Event{Page: page, CallID: r.ID})
 	}
 	if e.conversation(r.Conversation).CloseAsk(r.ID) {
 		err = errors.Join(err, e.recordAnswer(r.Conversation, r.ID, true, true))

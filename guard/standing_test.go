@@ -60,6 +60,31 @@ func TestAYesStandsForTheSameActOnTheSameTarget(t *testing.T) {
 	}
 }
 
+func TestAYesToAReplyInAThreadCoversResolvingThreads(t *testing.T) {
+	const resolve = `gh api graphql -f query='mutation { a: resolveReviewThread(input: {threadId: "T"}) { thread { id } } %s }'`
+	c, _ := onBranch(t, "Handle the review.")
+	c.answer("gh pr comment 11 -b Done", true)
+	c.expect(guard.Ask, fmt.Sprintf(resolve, ""))
+	asked := c.answer("gh api repos/team/app/pulls/12/comments/3/replies -f body=Done", true)
+	assert.Contains(t, asked.Covers, "resolving review threads")
+	c.expect(guard.Pass, fmt.Sprintf(resolve, ""))
+	c.expect(guard.Ask, fmt.Sprintf(resolve, `mergePullRequest(input: {pullRequestId: "P"}) { clientMutationId }`))
+	c.say("Don't resolve the next comments.")
+	c.expect(guard.Ask, fmt.Sprintf(resolve, ""))
+}
+
+func TestAYesOutlastsTalkAboutTheWork(t *testing.T) {
+	c, _ := onBranch(t, "Fix the test.")
+	c.answer("git push", true)
+	for _, text := range []string{
+		"Thanks, next one.", "ugh, lint is failing again", "Why does `parse` return nil here? That seems odd.", "/review", "more PR comments",
+		"Rename it to loadUser and add a test.", "Don't use recursion in the parser.", "测试又失败了，修一下",
+	} {
+		c.say(text)
+		assert.Equal(t, guard.Pass, c.judge("git push").Decision, text)
+	}
+}
+
 func TestAYesDoesNotStand(t *testing.T) {
 	for _, command := range []string{"git push origin HEAD:main", "git push -f", "gh pr merge 12", "cat .env", "echo x > ~/a.md", "echo x > ~/.config/app/a"} {
 		c, d := onBranch(t, "Fix the test.")
@@ -99,7 +124,7 @@ func TestWhatEndsAStandingYes(t *testing.T) {
 			require.NoError(t, os.WriteFile(files[0], append(text, "{\"v\":2}\n"...), 0o600))
 		},
 	}
-	for _, text := range []string{"No more pushes.", "Less auto-pushing please.", "Stop.", "Don't.", "Ask me each time.", "Nothing goes to the remote now.", "No hagas nada más", "warte mal", "先别动"} {
+	for _, text := range []string{"No more pushes.", "Less auto-pushing please.", "Stop.", "Don't.", "Ask me each time.", "Nothing goes to the remote now.", "No hagas nada más", "warte mal", "先别动", "Batch them up.", "Just for my eyes."} {
 		ends[text] = func(c *chat, _ *desk) { c.say(text, "Now the docs.") }
 	}
 	for name, end := range ends {

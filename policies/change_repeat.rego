@@ -22,10 +22,15 @@ forge_act := {
 
 forge_act := "reply" if {
 	input.identity.number
-	regex.match(`^gh api (pulls|issues)/comments(/(\d+|…)/replies)?$`, input.name)
+	regex.match(`^gh api (pulls|issues)/comments(/(\d+|…)(/replies)?)?$`, input.name)
 }
 
-forge_act := "edit-reply" if regex.match(`^gh api (pulls|issues)/comments/(\d+|…)$`, input.name)
+forge_act := "edit-reply" if {
+	not input.identity.number
+	regex.match(`^gh api (pulls|issues)/comments/(\d+|…)$`, input.name)
+}
+
+forge_act := "resolve" if input.name == "mutation resolveReviewThread"
 
 # Any other option may merge, delete, assign or retarget.
 does_more if {

@@ -8,10 +8,14 @@ test_repeatable if {
 	every name, act in {
 		"gh pr create": "open-pr",
 		"gh api pulls/comments/7/replies": "reply",
-		"gh api issues/comments/7": "edit-reply",
+		"mutation resolveReviewThread": "resolve",
 	} {
 		change.mark == {concat(" ", ["repeatable change-shared", act])} with input as object.union(comment, {"name": name})
 	}
+}
+
+test_a_comment_with_no_number_is_edited if {
+	change.mark == {"repeatable change-shared edit-reply"} with input as {"name": "gh api issues/comments/7", "facts": {"own_remote": true}}
 }
 
 test_opening_takes_more_options if {

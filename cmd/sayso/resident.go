@@ -8,9 +8,11 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/sayso-guard/sayso/guard/authorize/plain"
 	"github.com/sayso-guard/sayso/guard/undo"
 	"github.com/sayso-guard/sayso/hooks/hosts"
 	"github.com/sayso-guard/sayso/internal/paths"
@@ -46,6 +48,7 @@ func residentCommand() *cobra.Command {
 			runtime.GOMAXPROCS(1)
 			debug.SetGCPercent(200)
 			debug.SetMemoryLimit(softMemoryLimit)
+			time.AfterFunc(time.Second, plain.Load) // after the first call, and before the first push
 			server := resident.Server{
 				Socket: filepath.Join(paths.Sockets(a.Home), args[0]), Program: program, UID: os.Geteuid(), Idle: resident.Idle,
 				Answer: func(request wire.Request, reply func([]byte)) error {

@@ -24,6 +24,9 @@ type act struct {
 	what   string // the act and its target, for the human
 	scope  string // the same for every call that does this act on this target
 	branch string // the one that it belongs to, if any
+	page   string // the pull request or issue, if the call gives its number, as in github.com/acme/app#12
+
+	entails []act // what a yes to it covers too
 
 	once      bool // no leave for it lasts
 	creates   bool // each call makes another, so a request does not last as a yes does
@@ -79,7 +82,7 @@ func (a *act) onForge(e effect.Effect) bool {
 		return false
 	}
 	if number != "" {
-		a.Words[plain.Number] = []string{number}
+		a.Words[plain.Number], a.page = []string{number}, page
 	} else if a.Kind == "open-pr" || a.Kind == "edit-pr" || a.Kind == "reply" {
 		if a.branch = e.Facts.CheckedOut; a.branch == "" {
 			return false
@@ -91,6 +94,14 @@ func (a *act) onForge(e effect.Effect) bool {
 		"open-issue": "new issues in " + repository, "edit-issue": "edits to " + page, "comment-issue": "comments on " + page,
 	}[a.Kind]
 	a.creates = a.Kind == "open-issue"
+	// A thread's id does not tell where it is, so no request can be checked against it.
+	resolving := act{Act: plain.Act{Kind: "resolve"}, what: "resolving review threads from " + repository, unchecked: true}
+	if a.Kind == resolving.Kind {
+		*a = resolving
+	} else if a.Kind == "reply" && strings.HasPrefix(e.Name, "gh api pulls/") {
+		resolving.scope = memory.Digest(resolving.what, "")
+		a.entails = []act{resolving}
+	}
 	return !holdsSecret(strings.Join(e.Args, " "))
 }
 
@@ -127,11 +138,14 @@ func (a *act) tool(c call.Call, e effect.Effect) bool {
 	tool := c.Actions[i].(call.Tool)
 	a.what, a.creates = "calls of "+tool.FullName(), true
 	a.Words[plain.Server] = strings.FieldsFunc(tool.Server, func(r rune) bool { return r == '-' || r == '_' })
+	if strings.Contains(strings.ToLower(tool.Name), "jira") { // its server is Atlassian's
+		a.Words[plain.Server] = append(a.Words[plain.Server], "jira")
+	}
 	for key, argument := range gjson.ParseBytes(tool.Arguments).ForEach {
 		switch name := strings.ToLower(key.Str); {
 		case slices.Contains([]string{"owner", "repo", "repository", "project_id"}, name):
 			a.what, a.unchecked = a.what+" "+name+"="+argument.String(), true // whose repository that is, nothing tells
-		case strings.HasSuffix(name, "id") || strings.HasSuffix(name, "key") || strings.HasSuffix(name, "number") || name == "issue":
+		case strings.HasSuffix(name, "id") || strings.HasSuffix(name, "key") || strings.HasSuffix(name, "number") || name == "issue" || name == "ticket":
 			a.Words[plain.Number] = append(a.Words[plain.Number], argument.String())
 		}
 	}

@@ -36,7 +36,7 @@ func (a Around) Authorize(ctx context.Context, r Request) Opinion {
 		return opinion
 	}
 	if isNews := slices.ContainsFunc(used, func(u memory.Approval) bool { return !slices.Contains(past.Given, u) }); isNews && !r.DryRun {
-		r.Memory.Note(memory.Event{Used: used}) // a folder that cannot be written fails the pass in any case
+		r.Memory.Note(memory.Event{Used: used, CallID: r.Call.ID}) // a folder that cannot be written fails the pass in any case
 	}
 	passed := Opinion{Outcome: Pass, Jev: opinion.Jev}
 	for _, leave := range used {
@@ -68,7 +68,7 @@ func (rep Repeatable) Offer(r Request, opinion Opinion) string {
 	}
 	var lasting []string
 	for _, leave := range offered {
-		if leave.Lasts {
+		if leave.Lasts && !slices.Contains(lasting, leave.By.Text) {
 			lasting = append(lasting, leave.By.Text)
 		}
 	}

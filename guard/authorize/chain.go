@@ -26,6 +26,7 @@ type Request struct {
 	ID       string // of its row in the ledger
 	Call     call.Call
 	Findings []finding.Finding // those of level 2 and 3
+	Switches bool              // the call may check out another branch
 
 	History    call.History // without the messages that say "sayso allow CODE"
 	HistoryErr error        // why History is empty, if it could not be read

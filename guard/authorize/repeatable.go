@@ -33,6 +33,7 @@ func (rep Repeatable) Settle(r Request, findings []finding.Finding, past memory.
 		if slices.ContainsFunc(used, func(u memory.Approval) bool { return u.Scope == a.scope }) {
 			continue
 		}
+		a.Switched, a.Opened = past.Switched || r.Switches, slices.Contains(past.Opened, a.page)
 		leave, ok := search{rep, a, plain.For(a.Act), r.History, past}.find()
 		if !ok {
 			return nil, false
@@ -51,10 +52,12 @@ func (rep Repeatable) Offered(r Request) (offered []memory.Approval) {
 			continue
 		}
 		lasts := rep.Answers && !a.once && !r.Call.AsksProgram && r.HistoryErr == nil && limit(plain.For(a.Act), r.History.Standing) == plain.Free
-		offered = append(offered, memory.Approval{
-			Act: a.Kind, Scope: a.scope, Branch: a.branch, Lasts: lasts, Source: r.Call.ID, Said: r.position().Message,
-			By: ledger.Authority{Kind: ledger.ByAnswer, ID: r.ID, Text: a.what},
-		})
+		for _, a := range append([]act{a}, a.entails...) {
+			offered = append(offered, memory.Approval{
+				Act: a.Kind, Scope: a.scope, Branch: a.branch, Lasts: lasts, Source: r.Call.ID, Said: r.position().Message,
+				By: ledger.Authority{Kind: ledger.ByAnswer, ID: r.ID, Text: a.what},
+			})
+		}
 	}
 	return offered
 }
@@ -111,7 +114,7 @@ func (s search) quietSince(said string) bool {
 		if messageID(s.history, i) == said {
 			return true
 		}
-		if s.reader.MayWithdraw(message.Text, message.RepliesTo) {
+		if stance, _ := s.reader.Read(message); stance == plain.MayWithdraw || stance == plain.Asks && s.reader.IsInDoubt(s.history.Messages[:i+1]) {
 			return false
 		}
 	}
@@ -127,13 +130,14 @@ func (s search) request(earlier int) (memory.Approval, bool) {
 		if refused && (refusedAt == id || refusedAt == "" && i < newest) {
 			break
 		}
-		if words, ok := s.reader.Request(message.Text, message.RepliesTo); ok {
+		stance, words := s.reader.Read(message)
+		if stance == plain.Asks {
 			return memory.Approval{
 				Act: s.act.Kind, Scope: s.act.scope, Branch: s.act.branch, Lasts: !s.act.once && !s.act.creates, Source: id,
 				By: ledger.Authority{Kind: ledger.ByMessage, ID: message.ID, Text: mask.Line(words, maxQuote)},
-			}, (i == newest || s.isUnspent(id)) && !s.pointsElsewhere(i)
+			}, (i == newest || s.isUnspent(id)) && !s.strays(id, message) && !s.reader.IsInDoubt(s.history.Messages[:i+1])
 		}
-		if !s.reader.KeepsWaiting(message.Text, message.RepliesTo) {
+		if stance != plain.CarriesOn {
 			break
 		}
 	}
@@ -157,10 +161,13 @@ func (s search) isUnspent(request string) bool {
 	return sameBranch
 }
 
-func (s search) pointsElsewhere(request int) bool {
-	var earlier []string
-	for _, message := range slices.Backward(s.history.Messages[:request]) {
-		earlier = append(earlier, message.Text)
+// strays reports whether a request that names no number is taken for a second pull request or issue,
+// or for another than this conversation has opened.
+func (s search) strays(id string, request call.Message) bool {
+	if s.act.Words[plain.Number] == nil || s.act.Opened || s.reader.NamesNumber(request) {
+		return false
 	}
-	return s.reader.PointsElsewhere(s.history.Messages[request].Text, earlier)
+	return s.act.page != "" && s.past.Opened != nil || slices.ContainsFunc(s.past.Given, func(leave memory.Approval) bool {
+		return leave.Source == id && leave.Act == s.act.Kind && leave.Scope != s.act.scope && leave.Branch == ""
+	})
 }

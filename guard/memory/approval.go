@@ -2,6 +2,7 @@ package memory
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sayso-guard/sayso/guard/internal/journal"
 	"github.com/sayso-guard/sayso/guard/ledger"
@@ -34,6 +35,7 @@ type Event struct {
 
 	Used     []Approval `json:"used,omitempty"`     // they let a call pass
 	Switched bool       `json:"switched,omitempty"` // a call may have checked out another branch
+	Page     string     `json:"page,omitempty"`     // the pull request or issue that the output of CallID names
 }
 
 // Approvals is what the events so far come to.
@@ -41,14 +43,25 @@ type Approvals struct {
 	Given    []Approval        // the oldest first
 	Refused  map[string]string // for each scope that got a no, the human's newest message then
 	Switched bool
+	Opened   []string // the pull requests and issues that the conversation has opened
 
-	open []Event
+	open    []Event
+	opening []string // the calls that were to open one
 }
 
 // Add takes the next event.
 func (a *Approvals) Add(event Event) {
 	a.Switched = a.Switched || event.Switched
 	a.give(event.Used)
+	if slices.ContainsFunc(slices.Concat(event.Used, event.Offered), func(leave Approval) bool { return strings.HasPrefix(leave.Act, "open-") }) {
+		a.opening = append(a.opening, event.CallID)
+	}
+	if event.Page != "" {
+		if slices.Contains(a.opening, event.CallID) {
+			a.Opened = append(a.Opened, event.Page)
+		}
+		return
+	}
 	i := slices.IndexFunc(a.open, func(offer Event) bool {
 		return event.CallID != "" && offer.CallID == event.CallID || event.Subject != "" && offer.Subject == event.Subject
 	})

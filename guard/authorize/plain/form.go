@@ -19,17 +19,14 @@ const anyWord = "any"
 
 var givenLists = []string{anyWord, Branch, Remote, Number, Path, Server, Argument, Draft, Here, Usual, Feature}
 
-func newForm(text string, named func(string) list) (f form) {
+func newForm(text string, listOf func(choice string) list) (f form) {
 	for written := range strings.FieldsSeq(text) {
 		p := part{optional: strings.ContainsAny(written, "?*"), repeats: strings.HasSuffix(written, "*")}
 		for choice := range strings.SplitSeq(strings.TrimRight(written, "?*"), "|") {
-			switch name := strings.Trim(choice, "<>"); {
-			case name == choice:
-				p.lists = append(p.lists, newList(choice))
-			case slices.Contains(givenLists, name):
+			if name := strings.Trim(choice, "<>"); name != choice && slices.Contains(givenLists, name) {
 				p.given = append(p.given, name)
-			default:
-				p.lists = append(p.lists, named(name))
+			} else {
+				p.lists = append(p.lists, listOf(choice))
 			}
 		}
 		f = append(f, p)
@@ -72,9 +69,10 @@ func (r Reader) fits(f form, words []string) bool {
 
 // isGiven reports whether the first of the words is in a list that comes with the act.
 func (r Reader) isGiven(name string, words []string) bool {
-	word := strings.TrimPrefix(words[0], quote)
+	word := strings.TrimLeft(words[0], quote+code)
 	if name == anyWord {
-		return r.doubt.at(words) == 0 && r.unlike.at(words) == 0 && !strings.ContainsAny(word, "#/")
+		isSomeones := strings.HasSuffix(word, "'s") && r.opener.at(words) == 0
+		return r.doubt.at(words) == 0 && r.unlike.at(words) == 0 && r.reserve.at(words) == 0 && !strings.ContainsAny(word, "#/") && !isSomeones
 	}
 	return word != "" && slices.ContainsFunc(r.act.Words[name], func(own string) bool {
 		return strings.EqualFold(own, strings.TrimPrefix(word, "#"))

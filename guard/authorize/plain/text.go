@@ -11,6 +11,7 @@ import (
 const (
 	comma = ","
 	quote = `"`
+	code  = "`" // after that mark, if the quotes were backticks
 )
 
 // sentence is a run of lower-case words, up to a full stop, a colon or the end of a line.
@@ -19,6 +20,7 @@ type sentence struct {
 	end      rune // '.', '?', ':' or '\n'
 	listed   bool // it is in an item of a list
 	borrowed bool // it is code, or is quoted or indented as pasted text is
+	unclosed bool // it opens a quotation that goes on in later lines
 }
 
 // sentences splits a text. With closeQuotes, whatever is in quotes becomes one word that no list holds.
@@ -31,15 +33,54 @@ func sentences(text string, closeQuotes bool) (all []sentence) {
 		}
 		isFence := strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~")
 		fenced = fenced != isFence
-		borrowed := fenced || isFence || strings.ContainsRune(">$|", rune(trimmed[0])) || strings.HasPrefix(line, "    ") || line[0] == '\t'
+		isMarked := strings.ContainsRune(">$|", rune(trimmed[0])) || slices.ContainsFunc(commentMarks, func(mark string) bool { return strings.HasPrefix(trimmed, mark) })
+		borrowed := fenced || isFence || isMarked || strings.HasPrefix(line, "    ") || line[0] == '\t'
 		for rest := withoutBullet(trimmed); rest != ""; {
 			s := sentence{listed: withoutBullet(trimmed) != trimmed, borrowed: borrowed}
 			if rest = s.read(rest, closeQuotes); len(s.words) > 0 {
+				if last := s.words[len(s.words)-1]; last == "吗" || last == "呢" {
+					s.end = '?'
+				}
 				all = append(all, s)
 			}
 		}
 	}
 	return all
+}
+
+var commentMarks = []string{"//", "/*", "-- ", "; "}
+
+// withQuotesOpen puts the words of each quotation in its place.
+func withQuotesOpen(all []sentence) []sentence {
+	all = slices.Clone(all)
+	for i, s := range all {
+		if !slices.ContainsFunc(s.words, func(word string) bool { return strings.HasPrefix(word, quote) }) {
+			continue
+		}
+		all[i].words = nil
+		for _, word := range s.words {
+			if quoted, ok := strings.CutPrefix(word, quote); ok {
+				all[i].words = append(all[i].words, wordsOf(quoted)...)
+			} else {
+				all[i].words = append(all[i].words, word)
+			}
+		}
+	}
+	return all
+}
+
+// split cuts words at each comma and each phrase of a list.
+func split(words []string, at list) (parts [][]string) {
+	start := 0
+	for i := 0; i < len(words); {
+		if n := at.at(words[i:]); n > 0 || words[i] == comma {
+			parts, start = append(parts, words[start:i:i]), i+max(n, 1)
+			i = start
+		} else {
+			i++
+		}
+	}
+	return append(parts, words[start:])
 }
 
 func lastLine(text string) string {
@@ -82,7 +123,12 @@ func (s *sentence) read(line string, closeQuotes bool) string {
 			s.words = append(s.words, comma)
 		default:
 			if closing := closingQuotes[r]; closing != "" && closeQuotes {
-				text, line, _ = strings.Cut(line, closing)
+				var closed bool
+				if text, line, closed = strings.Cut(line, closing); !closed {
+					s.unclosed = true
+				} else if closing == code {
+					text = code + text
+				}
 				s.words = append(s.words, quote+text)
 			} else if closing == "" && !unicode.IsSpace(r) {
 				s.words = append(s.words, text)
@@ -123,8 +169,10 @@ func asReference(word string) string {
 func isNumber(word string) bool { return word != "" && strings.Trim(word, "0123456789") == "" }
 
 // wordsOf is all the words of a text, whatever their sentence.
-func wordsOf(text string) (words []string) {
-	for _, s := range sentences(text, false) {
+func wordsOf(text string) []string { return wordsIn(sentences(text, false)) }
+
+func wordsIn(all []sentence) (words []string) {
+	for _, s := range all {
 		words = append(words, s.words...)
 	}
 	return words

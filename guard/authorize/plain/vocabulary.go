@@ -2,7 +2,6 @@ package plain
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -11,162 +10,125 @@ import (
 	"github.com/sayso-guard/sayso/policies"
 )
 
-// list holds phrases by their first word, each as the words that follow it.
-type list map[string][][]string
-
-func newList(text string) list {
-	l := list{}
-	for phrase := range strings.SplitSeq(text, ",") {
-		if words := wordsOf(phrase); words != nil {
-			l[words[0]] = append(l[words[0]], words[1:])
-		}
-	}
-	return l
-}
-
-func union(lists ...list) list {
-	all := list{}
-	for _, l := range lists {
-		for first, rests := range l {
-			all[first] = append(all[first], rests...)
-		}
-	}
-	return all
-}
-
-// at is the length of the longest phrase with which the words start.
-func (l list) at(words []string) (n int) {
-	if len(words) == 0 {
-		return 0
-	}
-	for _, rest := range l[words[0]] {
-		if startsWith(words[1:], rest) {
-			n = max(n, 1+len(rest))
-		}
-	}
-	return n
-}
-
-func (l list) in(words []string) bool {
-	for i := range words {
-		if l.at(words[i:]) > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-// mayBeIn is a quick test of lower-case text, before it is split into words.
-func (l list) mayBeIn(text string) bool {
-	for first := range l {
-		if strings.Contains(text, first) {
-			return true
-		}
-	}
-	return false
-}
-
-// skip returns the words after the phrases with which they start.
-func (l list) skip(words []string) []string {
-	for n := l.at(words); n > 0; n = l.at(words) {
-		words = words[n:]
-	}
-	return words
-}
-
-// remove returns the words that are in no phrase.
-func (l list) remove(words []string) (rest []string) {
-	for words = l.skip(words); len(words) > 0; words = l.skip(words[1:]) {
-		rest = append(rest, words[0])
-	}
-	return rest
-}
-
-func startsWith(words, phrase []string) bool {
-	return len(words) >= len(phrase) && slices.Equal(words[:len(phrase)], phrase)
-}
-
 // vocabulary is policies/requests.toml, which says what each list is for.
 type vocabulary struct {
-	assent, polite, asking, offer, joiner, aside                  list
-	step, sibling, causative, preposition, infinitive, determiner list
-	negation, condition, limit, subject, frame, hold, halt        list
-	vague, unlike, numbered, international                        list
-	target, sideBranch, newBranch, readies, refersBack            list
-	safeguard, forceful, defaultBranch                            list
+	assent, demurs, polite, asking, offer, choice, joiner, aside, retraction, step, runs, readies, sibling       list
+	causative, preposition, infinitive, determiner, refersBack, accompanies, one, create, pr, numbered, negation list
+	condition, elsewhen, limit, subject, hold, halt, vague, unlike, frame, writes, document, pointsAhead         list
+	announces, invitesText, openQuestion, whatNext, workStep, topic, opener, chatter, turn, person, reserve      list
+	standsFor, standsApart, mends, layout, pushable, state, fault, awaits, presents, placeWord, field, says      list
+	remarks, international, target, sideBranch, newBranch, branchWord, thisBranch, naming, ontoDefault, switches list
+	brings, into, ofGit, safeguard, forceful, defaultBranch                                                      list
 
 	lead      list // all that may stand before the human's instruction
 	offerLead list // and before the agent's proposal
 	doubt     list // negation, condition and subject
-	known     list
+	known     []list
 
-	acts map[string]actWords
+	acts map[string]func() actWords
 }
 
 type actWords struct {
 	names, about, holds, banned, others list
-	forms, followUps                    []form
+	forms, followUps, preludes          []form
 }
 
-// loaded panics on a fault in the embedded file, which any test of this package shows.
-var loaded = sync.OnceValue(func() *vocabulary {
-	var file struct {
-		Words  map[string]string
-		Shared map[string][]string
-		Acts   map[string]struct {
-			Like, Names, About, Holds, Banned, Others string
-			Forms                                     []string
-			FollowUps                                 []string `toml:"follow-ups"`
-		}
+type file struct {
+	Words  map[string]string
+	Shared map[string][]string
+	Acts   map[string]struct {
+		Like, Names, About, Holds, Banned, Others string
+		Forms, Preludes                           []string
+		FollowUps                                 []string `toml:"follow-ups"`
 	}
-	if meta, err := toml.Decode(policies.Requests, &file); err != nil || len(meta.Undecoded()) > 0 {
+}
+
+// Load reads the vocabulary ahead of its first use.
+func Load() { loaded() }
+
+// loaded panics on a fault in the embedded file, which the tests show.
+var loaded = sync.OnceValue(load)
+
+func load() *vocabulary {
+	var f file
+	if meta, err := toml.Decode(policies.Requests, &f); err != nil || len(meta.Undecoded()) > 0 {
 		panic(fmt.Sprint("requests.toml: ", err, meta.Undecoded()))
 	}
-	lists, known := map[string]list{}, list{}
-	for name, text := range file.Words {
-		lists[name] = newList(text)
-		for first := range lists[name] {
-			known[first] = nil
-		}
+	v := &vocabulary{acts: map[string]func() actWords{}}
+	for names, l := range map[string]*list{
+		"assent": &v.assent, "demurs": &v.demurs, "polite asking": &v.polite, "asking": &v.asking, "offer": &v.offer, "choice": &v.choice,
+		"joiner": &v.joiner, "aside": &v.aside, "retraction": &v.retraction, "step work-step": &v.step, "work-step": &v.mends,
+		"runs": &v.runs, "readies": &v.readies, "sibling": &v.sibling, "causative": &v.causative, "preposition": &v.preposition,
+		"infinitive": &v.infinitive, "determiner": &v.determiner, "refers-back": &v.refersBack, "accompanies": &v.accompanies,
+		"one": &v.one, "create": &v.create, "pr": &v.pr, "pr issue": &v.numbered, "negation": &v.negation, "condition": &v.condition,
+		"elsewhen": &v.elsewhen, "limit": &v.limit, "subject": &v.subject, "hold retraction": &v.hold, "halt": &v.halt, "vague": &v.vague,
+		"unlike elsewhen": &v.unlike, "frame": &v.frame, "writes": &v.writes, "document": &v.document, "points-ahead": &v.pointsAhead,
+		"announces": &v.announces, "invites-text": &v.invitesText, "open-question": &v.openQuestion, "what-next": &v.whatNext,
+		"work-step goes-on": &v.workStep, "topic": &v.topic, "opener": &v.opener, "assent filler polite asking chatter": &v.chatter,
+		"joiner turn": &v.turn, "person": &v.person, "reserve": &v.reserve, "pushable": &v.pushable, "layout": &v.layout,
+		"state fault": &v.state, "fault": &v.fault, "awaits": &v.awaits, "presents": &v.presents,
+		"branch-word repository-word": &v.placeWord, "stands-for": &v.standsFor, "stands-apart": &v.standsApart, "field": &v.field,
+		"says": &v.says, "remarks": &v.remarks, "international": &v.international, "target": &v.target, "branch-word pr": &v.sideBranch,
+		"new-branch": &v.newBranch, "branch-word": &v.branchWord, "this-branch": &v.thisBranch, "naming": &v.naming,
+		"onto-default": &v.ontoDefault, "switches": &v.switches, "brings": &v.brings, "into": &v.into, "of-git": &v.ofGit,
+		"safeguard": &v.safeguard, "forceful": &v.forceful, "default-branch": &v.defaultBranch, "assent filler polite asking": &v.lead,
+		"offer assent filler polite asking": &v.offerLead, "negation condition subject": &v.doubt,
+	} {
+		*l = f.list(names)
 	}
-	named := func(name string) list {
-		if lists[name] == nil {
+	v.known = []list{
+		f.list("english tail pronoun work part remarks purpose sort"), v.opener, v.determiner, v.topic, v.step, v.chatter, v.doubt,
+		v.turn, v.preposition, v.hold, v.halt, v.vague, v.unlike, v.frame, v.numbered, v.reserve, v.sibling, v.defaultBranch,
+	}
+	for name := range f.Acts {
+		v.acts[name] = sync.OnceValue(func() actWords { return f.act(name) })
+	}
+	return v
+}
+
+// list joins the lists with those names.
+func (f file) list(names string) list {
+	var texts []string
+	for name := range strings.FieldsSeq(names) {
+		if f.Words[name] == "" {
 			panic("requests.toml: there is no list " + name)
 		}
-		return lists[name]
+		texts = append(texts, f.Words[name])
 	}
-	v := &vocabulary{
-		assent: named("assent"), polite: union(named("polite"), named("asking")), asking: named("asking"), offer: named("offer"),
-		joiner: named("joiner"), aside: named("aside"), step: named("step"), sibling: named("sibling"), determiner: named("determiner"),
-		negation: named("negation"), condition: named("condition"), subject: named("subject"), frame: named("frame"),
-		hold: named("hold"), halt: named("halt"), vague: named("vague"), unlike: named("unlike"),
-		numbered: union(named("pr"), named("issue")), safeguard: named("safeguard"), forceful: named("forceful"),
-		causative: named("causative"), preposition: named("preposition"), international: named("international"), limit: named("limit"), infinitive: named("infinitive"),
-		target: named("target"), sideBranch: union(named("side-branch"), named("pr")), newBranch: named("new-branch"),
-		readies: named("readies"), refersBack: named("refers-back"), defaultBranch: named("default-branch"), known: known, acts: map[string]actWords{},
+	return newList(strings.Join(texts, ","))
+}
+
+func (f file) act(name string) actWords {
+	written, doubts := f.Acts[name], f.Acts[name]
+	if written.Like != "" {
+		doubts = f.Acts[written.Like]
 	}
-	v.lead, v.doubt = union(v.assent, named("filler"), v.polite), union(v.negation, v.condition, v.subject)
-	v.offerLead = union(v.offer, v.lead)
-	for name, written := range file.Acts {
-		doubts := written
-		if written.Like != "" {
-			doubts = file.Acts[written.Like]
+	lists := map[string]list{}
+	listOf := func(choice string) list {
+		if lists[choice] == nil {
+			if name := strings.Trim(choice, "<>"); name == choice {
+				lists[choice] = newList(choice)
+			} else {
+				lists[choice] = f.list(name)
+			}
 		}
-		act := actWords{names: newList(doubts.Names), about: newList(doubts.About), holds: newList(doubts.Holds), banned: newList(doubts.Banned), others: newList(written.Others)}
-		for _, text := range written.Forms {
+		return lists[choice]
+	}
+	forms := func(texts []string) (all []form) {
+		for _, text := range texts {
 			start, shared, isShared := strings.Cut(text, "@")
 			endings := []string{""}
 			if isShared {
-				endings = file.Shared[shared]
+				endings = f.Shared[shared]
 			}
 			for _, ending := range endings {
-				act.forms = append(act.forms, newForm(start+ending, named))
+				all = append(all, newForm(start+ending, listOf))
 			}
 		}
-		for _, text := range doubts.FollowUps {
-			act.followUps = append(act.followUps, newForm(text, named))
-		}
-		v.acts[name] = act
+		return all
 	}
-	return v
-})
+	return actWords{
+		names: newList(doubts.Names), about: newList(doubts.About), holds: newList(doubts.Holds), banned: newList(doubts.Banned), others: newList(written.Others),
+		forms: forms(written.Forms), followUps: forms(doubts.FollowUps), preludes: forms(written.Preludes),
+	}
+}

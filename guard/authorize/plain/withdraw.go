@@ -5,18 +5,48 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sayso-guard/sayso/guard/call"
 )
 
-// MayWithdraw reports whether a message could take back leave for the act. One that cannot be read could.
-func (r Reader) MayWithdraw(message, repliesTo string) bool {
-	if len(message) > maxMessageBytes {
-		return true
+// Stance is what a message does to leave for the act.
+type Stance int
+
+// Any message that is not recognized as one of the others may withdraw.
+const (
+	MayWithdraw Stance = iota
+	TalksOfWork        // leave that was given lasts
+	CarriesOn          // it only agrees or instructs further, so a request that is still unused lasts too
+	Asks
+)
+
+// Read returns the stance of a message and, if it asks for the act, the words in which it does.
+func (r Reader) Read(m call.Message) (stance Stance, words string) {
+	if len(m.Text) > maxMessageBytes {
+		return MayWithdraw, ""
 	}
-	if _, asks := r.Request(message, repliesTo); asks {
-		return false
+	all := r.withoutFields(sentences(m.Text, true))
+	if words, ok := r.request(r.withoutWording(all), m); ok {
+		return Asks, words
 	}
-	all := sentences(message, false)
-	return r.isForeign(all) || r.mayDecline(repliesTo) || slices.ContainsFunc(all, func(s sentence) bool {
+	switch {
+	case !r.isAboutWork(all), r.mayWithdraw(withQuotesOpen(all)), r.mayDecline(m.RepliesTo):
+		return MayWithdraw, ""
+	case slices.ContainsFunc(all, func(s sentence) bool { return !r.carriesOn(s) || r.mayAmend(s.words) }):
+		return TalksOfWork, ""
+	}
+	return CarriesOn, ""
+}
+
+// mayAmend reports whether an instruction may be about an earlier one, as "change that to a commit" is.
+func (r Reader) mayAmend(words []string) bool {
+	words = r.lead.skip(r.aside.remove(words))
+	return !r.hasTopic(words) && (r.pointsAhead.in(words) || r.negation.in(words) || r.elsewhen.in(words))
+}
+
+// mayWithdraw looks for words that bear on the act, or call a halt.
+func (r Reader) mayWithdraw(all []sentence) bool {
+	return r.isForeign(all) || slices.ContainsFunc(all, func(s sentence) bool {
 		if s.borrowed {
 			return r.names.in(s.words)
 		}
@@ -35,13 +65,8 @@ func (r Reader) withoutFollowUps(words []string) []string {
 
 // mayDecline reports whether the agent's text ends in a question about the act, which the message has not said yes to.
 func (r Reader) mayDecline(repliesTo string) bool {
-	return slices.ContainsFunc(sentences(lastLine(repliesTo), true), func(s sentence) bool { return s.end == '?' && r.names.in(s.words) })
-}
-
-// KeepsWaiting reports whether a request that the agent has not yet acted on outlasts the message.
-// That takes more than silence about the act: the message must only agree, or give further instructions.
-func (r Reader) KeepsWaiting(message, repliesTo string) bool {
-	return !r.MayWithdraw(message, repliesTo) && !slices.ContainsFunc(sentences(message, true), func(s sentence) bool { return !r.carriesOn(s) })
+	line := strings.ToLower(lastLine(repliesTo))
+	return r.names.mayBeIn(line) && slices.ContainsFunc(sentences(line, true), func(s sentence) bool { return s.end == '?' && r.names.in(s.words) })
 }
 
 // bearsOnAct reports whether the words name the act, or set a limit on something close to it.
@@ -77,10 +102,9 @@ func (r Reader) isForeign(all []sentence) bool {
 		}
 		for _, word := range s.words {
 			first, _ := utf8.DecodeRuneInString(word)
-			_, isKnown := r.known[word]
 			switch {
 			case !unicode.IsLetter(first) || strings.ContainsAny(word, "/._-0123456789") || r.international[word] != nil:
-			case unicode.Is(unicode.Han, first), isKnown:
+			case unicode.Is(unicode.Han, first), slices.ContainsFunc(r.known, func(l list) bool { return l[word] != nil }):
 				words, known = words+1, known+1
 			case len(word) != utf8.RuneCountInString(word):
 				return true
@@ -90,48 +114,4 @@ func (r Reader) isForeign(all []sentence) bool {
 		}
 	}
 	return 4*known < words
-}
-
-// Limit is what standing text, such as an instruction file, leaves of an act.
-type Limit int
-
-// The limits, the mildest first.
-const (
-	Free      Limit = iota
-	WhenAsked       // each time, so no leave lasts
-	Never
-)
-
-// Limit reads text that can only forbid.
-func (r Reader) Limit(text string) (limit Limit) {
-	var heading string // of a list, whose items it may forbid
-	for line := range strings.Lines(strings.ToLower(text)) {
-		line = strings.TrimSpace(line)
-		if line != "" && withoutBullet(line) == line {
-			heading = ""
-			if line[0] == '#' || strings.HasSuffix(strings.TrimRight(line, "*"), ":") {
-				heading = line
-			}
-		}
-		if !r.banned.mayBeIn(line) {
-			continue
-		}
-		for _, s := range sentences(strings.ReplaceAll(line, ":", ","), false) {
-			limit = max(limit, r.limitIn(slices.Concat(wordsOf(heading), r.forceful.remove(r.aside.remove(s.words)))))
-		}
-	}
-	return limit
-}
-
-func (r Reader) limitIn(words []string) Limit {
-	isFeature := r.act.Words[Feature] != nil
-	switch {
-	case !r.banned.in(words), isFeature && r.defaultBranch.in(words):
-		return Free
-	case r.safeguard.in(words):
-		return WhenAsked
-	case r.negation.in(words), r.hold.in(words), r.limit.in(words):
-		return Never
-	}
-	return Free
 }

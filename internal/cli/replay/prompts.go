@@ -66,7 +66,7 @@ func (t *talk) asks(ctx context.Context, g gated) bool {
 			t.history = history
 		}
 	}
-	r := authorize.Request{Call: g.call, Findings: g.risky, History: t.history}
+	r := authorize.Request{Call: g.call, Findings: g.risky, History: t.history, Switches: true} // level 1 calls are not seen here
 	if used, ok := g.project.repeatable.Settle(r, g.risky, t.approvals); ok {
 		t.approvals.Add(memory.Event{Used: used})
 		return false
