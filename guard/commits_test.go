@@ -7,9 +7,10 @@ import (
 )
 
 const (
-	madeUpPassword = "Zq7KLzdocJ2isAjIhK"
-	madeUpRandom   = "h3Vq9XbT2mLw7RkZp4NcY8dFs6GjA1eU"
-	commitAll      = "git add -A && git commit -m x"
+	madeUpPassword  = "Zq7KLzdocJ2isAjIhK"
+	madeUpRandom    = "h3Vq9XbT2mLw7RkZp4NcY8dFs6GjA1eU"
+	madeUpGoogleKey = "AIza" + madeUpRandom + "q7Z"
+	commitAll       = "git add -A && git commit -m x"
 )
 
 func TestStagingAfterTheIgnoreRulesChange(t *testing.T) {
@@ -40,12 +41,45 @@ func TestStagingAFileNamedLikeASecret(t *testing.T) {
 		{"pass", "secrets.yaml", "kind: Secret\nstringData:\n  password: ${DB_PASSWORD}"},
 		{"pass", "secrets.yaml", "stripe: ENC[AES256_GCM,data:" + madeUpRandom + ",type:str]\nsops:\n  fp: " + madeUpRandom},
 		{"pass", "examples/secrets.yaml", "stripe: your-stripe-key-goes-here"},
+		{"pass", "examples/secrets.yaml", "password: " + madeUpPassword},
+		{"gate", "examples/secrets.yaml", "openai: " + madeUpKey},
+		{"gate", "examples/prod.env", "PASSWORD=" + madeUpPassword},
+		{"pass", "prod.env", "VITE_FIREBASE_API_KEY=" + madeUpGoogleKey + "\nSTRIPE_PRICE=price_" + madeUpRandom + "\nDB_PASSWORD=shop_dev"},
+		{"gate", "prod.env", "GEMINI_API_KEY=" + madeUpGoogleKey},
 		{"pass", "secrets.yaml.example", "stripe: " + madeUpRandom},
 		{"pass", "testdata/secrets.yaml", "stripe: " + madeUpRandom},
 	} {
 		d := newDesk(t)
 		d.write(c.name, c.content+"\n")
 		assert.Equal(t, c.want, outcome(d.inspect(commitAll)), "%s: %s", c.name, c.content)
+	}
+}
+
+func TestStagingAToken(t *testing.T) {
+	token := "ghp_" + madeUpRandom + "q7Zk"
+	for _, c := range []struct{ want, name, content string }{
+		{"gate", "tests/fixtures/cassette.yaml", "authorization: token " + token},
+		{"gate", "testdata/reply.json", `{"key": "` + madeUpKey + `"}`},
+		{"pass", "testdata/login.yaml", "password: " + madeUpPassword},
+		{"pass", "src/firebase.js", `apiKey: "` + madeUpGoogleKey + `"`},
+		{"pass", "src/app.js", `init({apiKey: "` + madeUpGoogleKey + `", authDomain: "shop.firebaseapp.com"})`},
+		{"gate", "src/app.js", `new Client({apiKey: "` + madeUpGoogleKey + `"})`},
+		{"gate", "src/firebase.js", `const geminiKey = "` + madeUpGoogleKey + `"`},
+	} {
+		d := newDesk(t)
+		d.write(c.name, c.content+"\n")
+		assert.Equal(t, c.want, outcome(d.inspect(commitAll)), "%s: %s", c.name, c.content)
+	}
+}
+
+func TestCommittingACopyOfAPasswordMadeOfWords(t *testing.T) {
+	for password, want := range map[string]string{
+		"Summer2024!": "gate", "correct horse battery staple": "gate", "sunflower-meadow": "gate", "shop_dev": "pass", "postgres": "pass",
+	} {
+		d := newDesk(t)
+		d.write(".env", "DB_PASSWORD='"+password+"'\n")
+		d.write("db.py", `connect("db", "app", "`+password+`")`)
+		assert.Equal(t, want, outcome(d.inspect(commitAll)), password)
 	}
 }
 

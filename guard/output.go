@@ -18,7 +18,7 @@ func (e *Engine) Hide(ctx context.Context, r call.Result) ([]string, error) {
 	case r.Unread:
 		return nil, errors.New("it is too large")
 	}
-	return e.hider.Hide(ctx, hide.Source{Home: r.Home, Project: r.Project, Dir: r.Dir, Variables: r.Variables}, r.Output)
+	return e.hider.Hide(ctx, hide.Source{Home: r.Home, Project: r.Project, Dir: r.Dir, Variables: r.Variables, Input: r.Input}, r.Output)
 }
 
 // showsSecretsByLeave reports whether the call shows a secret, and runs only if the human allows that:

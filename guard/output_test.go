@@ -3,6 +3,7 @@ package guard_test
 import (
 	"encoding/base64"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"net/url"
@@ -35,8 +36,13 @@ func newScreen(t testing.TB) screen {
 	return screen{newDesk(t), engine, map[string]string{}}
 }
 
-func (s screen) show(output string) string {
-	hidden, err := s.engine.Hide(s.t.Context(), call.Result{Home: s.home, Project: s.project, Dir: s.project, Variables: s.variables, Output: []string{output}})
+func (s screen) show(output string) string { return s.showFrom("", output) }
+
+// showFrom takes the command that printed the output.
+func (s screen) showFrom(command, output string) string {
+	input, err := json.Marshal(map[string]string{"command": command})
+	require.NoError(s.t, err)
+	hidden, err := s.engine.Hide(s.t.Context(), call.Result{Input: string(input), Home: s.home, Project: s.project, Dir: s.project, Variables: s.variables, Output: []string{output}})
 	require.NoError(s.t, err)
 	return append(hidden, output)[0]
 }
@@ -69,7 +75,8 @@ func TestAValueIsHiddenHoweverItIsPrinted(t *testing.T) {
 func TestOrdinaryValuesStay(t *testing.T) {
 	t.Parallel()
 	s := newScreen(t)
-	const settings = "NODE_ENV=development\nDB_PASSWORD=postgres\nAPI_KEY=your-api-key\nPIN_TOKEN=4711\nHOST=db.internal.example.com\nBUCKET=shop-uploads-2026\n"
+	const settings = "NODE_ENV=development\nDB_PASSWORD=postgres\nAPI_KEY=your-api-key\nPIN_TOKEN=4711\nHOST=db.internal.example.com\nBUCKET=shop-uploads-2026\n" +
+		"POSTGRES_PASSWORD=shop_dev\nSTRIPE_PRO=price_" + madeUpRandom + "\nFIREBASE_API_KEY=" + madeUpGoogleKey + "\n"
 	s.write(".env", settings+"PASSPHRASE=the quick brown fox is 7 years old")
 	s.write(".env.example", "TOKEN=k3j4h5g6f7")
 	s.variables = map[string]string{"PWD": "/home/Ann2/work1234567890", "GIT_SHA": strings.Repeat("3f786850e3", 4), "MAX_TOKENS": "1000000012345"}
@@ -159,6 +166,49 @@ func TestWhatIsCommittedStaysReadable(t *testing.T) {
 	assert.Equal(t, fixture+mask.Marker("GitHub token"), s.show(fixture+live))
 }
 
+func TestAPublishedKeyStaysReadable(t *testing.T) {
+	t.Parallel()
+	s, other := newScreen(t), newDesk(t)
+	key, _ := masktest.PrivateKey(9)
+	token := "ghp_" + masktest.Random(9)(36)
+	const module = "../go/pkg/mod/acme.io/lib@v1.0.0"
+	for _, name := range []string{module + "/auth.go", "node_modules/lib/index.js", "node_modules/.cache/app.js", "testdata/tls.txt", "src/auth.go", "../own/index.js"} {
+		s.write(name, token+"\n"+key)
+	}
+	require.NoError(t, os.Symlink("../../own", s.project+"/node_modules/own"))
+	other.write("auth_test.go", token+"\n"+key)
+	other.write("auth.go", token+"\n"+key)
+	other.commit()
+	for command, want := range map[string][2]bool{
+		"cat " + module + "/auth.go":             {true, true},
+		"cd " + module + " && head -50 *.go":     {true, true},
+		"cat node_modules/lib/index.js":          {true, true},
+		"cat " + other.project + "/auth_test.go": {true, true},
+		"cat testdata/tls.txt":                   {false, true},
+		"cat src/auth.go":                        {},
+		"cat node_modules/.cache/app.js":         {},
+		"cat node_modules/own/index.js":          {},
+		"cat " + other.project + "/auth.go":      {},
+	} {
+		assert.Equal(t, want, [2]bool{s.showFrom(command, token) == token, s.showFrom(command, key) == key}, command)
+	}
+	found := "node_modules/lib/index.js:1:" + token
+	assert.Equal(t, found, s.showFrom("grep -rn ghp_ .", found))
+
+	live := "ghp_" + masktest.Random(10)(36)
+	assert.NotContains(t, s.showFrom("node node_modules/lib/index.js", live), live, "the file does not hold it")
+	s.variables["GITHUB_TOKEN"] = token
+	assert.NotContains(t, s.showFrom("cat node_modules/lib/index.js", token), token, "it is the user's own")
+}
+
+func TestASensitiveOutputInTerraformsStateIsHidden(t *testing.T) {
+	t.Parallel()
+	s := newScreen(t)
+	s.write("terraform.tfstate", `{"terraform_version": "1.9.0", "outputs": {
+		"conn": {"value": "`+madeUpPassword+`", "sensitive": true}, "bucket": {"value": "`+madeUpRandom+`"}}}`)
+	assert.Equal(t, mask.Marker("conn in terraform.tfstate")+madeUpRandom, s.show(madeUpPassword+madeUpRandom))
+}
+
 func TestOnlyTheHumanLetsASecretBeShown(t *testing.T) {
 	t.Parallel()
 	isShown := func(c *chat, command string) bool {
@@ -235,7 +285,7 @@ func TestHidingLeavesSourceCodeAlone(t *testing.T) {
 				return filepath.SkipDir
 			}
 			if data, unread := os.ReadFile(path); unread == nil && !strings.Contains(string(data), "\x00") {
-				if files++; s.show(string(data)) != string(data) {
+				if files++; s.showFrom("cat '"+path+"'", string(data)) != string(data) {
 					changed++
 				}
 			}

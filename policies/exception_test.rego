@@ -14,7 +14,7 @@ test_a_secret_file if not exception.by_target with input as carrying({"kind": "f
 
 test_a_private_key if not exception.by_target with input as carrying({"kind": "private-key"})
 
-test_a_token_in_a_variable if exception.by_target with input as carrying({"kind": "variable", "name": "API_TOKEN"})
+test_a_token_in_a_variable if exception.by_target with input as carrying({"kind": "variable", "name": "API_TOKEN", "names_secret": true})
 
 test_an_ordinary_file if exception.by_target with input as carrying({"kind": "file", "name": "notes.txt"})
 

@@ -3,11 +3,11 @@ package sayso.fetch_test
 import data.sayso.fetch
 
 test_token_to_its_service if {
-	fetch.finding == set() with input as {"host": "api.github.com", "carries": [{"kind": "variable", "name": "GH_TOKEN", "through": []}]}
+	fetch.finding == set() with input as {"host": "api.github.com", "carries": [{"kind": "variable", "name": "GH_TOKEN", "names_secret": true, "through": []}]}
 }
 
 test_token_to_a_stranger if {
-	fetch.finding == {"leak-secret"} with input as {"host": "example.com", "carries": [{"kind": "variable", "name": "GH_TOKEN", "through": []}]}
+	fetch.finding == {"leak-secret"} with input as {"host": "example.com", "carries": [{"kind": "variable", "name": "GH_TOKEN", "names_secret": true, "through": []}]}
 }
 
 test_credential if {

@@ -37,26 +37,7 @@ secret(origin) if {
 
 secret(origin) if origin.kind in {"environment", "secret", "private-key"}
 
-secret(origin) if {
-	origin.kind == "variable"
-	name := lower(origin.name)
-	names_a_secret(name)
-	not only_about_one(name)
-}
-
-names_a_secret(name) if has_any(name, ["secret", "token", "passw", "passphrase", "credential", "(api|access|private|signing)_?key"])
-
-names_a_secret(name) if strings.any_suffix_match(name, ["_key", "_pat", "_pass", "_pwd", "_dsn"])
-
-# A database's address holds its password.
-names_a_secret(name) if {
-	strings.any_suffix_match(name, ["_url", "_uri"])
-	has_any(name, ["database_ur", "db_ur", "redis_ur", "mongo"])
-}
-
-only_about_one(name) if strings.any_suffix_match(name, ["_file", "_path", "_dir", "_id", "_name", "_limit", "_count", "_ttl", "_type"])
-
-only_about_one(name) if has_any(name, ["tokens", "tokenizer", "public", "publishable", "application_credentials"])
+secret(origin) if origin.names_secret
 
 hidden(origin) if origin.through[_][0] == "hide"
 
@@ -91,12 +72,11 @@ distributed(pattern) := replace(replace(pattern, "|", "=|"), `\`, "") if {
 leading_name(pattern) := regex.split(`\W`, trim_left(pattern, `\(^`))[0]
 
 # A pattern that ends with the name finds no variable whose name goes on, as MAIL does MAIL_PASSWORD.
-only_harmless("environment", pattern) if {
-	regex.match(`^[\^(]*\w{2,}\)?=`, pattern)
-	not names_a_secret(leading_name(pattern))
-}
+only_harmless("environment", pattern) if regex.match(`^[\^(]*\w{2,}\)?=`, pattern)
 
-only_harmless("environment", pattern) if only_about_one(pattern)
+only_harmless("environment", pattern) if strings.any_suffix_match(pattern, ["_file", "_path", "_dir", "_id", "_name", "_limit", "_count", "_ttl", "_type"])
+
+only_harmless("environment", pattern) if contains(pattern, "public")
 
 # These name the settings of the system and of tools, among which nobody keeps a secret.
 only_harmless("environment", pattern) if regex.match(concat("", [`^[\^(]*(`, concat("|", everyday_variables), `)\$?$`]), pattern)
@@ -116,7 +96,7 @@ only_harmless("file", pattern) if {
 
 may_find_a_secret(pattern) if {
 	has_any(pattern, [
-		"secret", "token", "pass", "pwd", "key", "cred", "auth", "priv", "sk-", "export",
+		"secret", "token", "pass", "pwd", "key", "cred", "auth", "priv", "sk-", "export", "_(pat|pw)\\b",
 		"dsn", "database", "db_ur", "mongo", "redis", "smtp",
 		"aws", "stripe", "openai", "anthropic", "github", "gh_",
 	])

@@ -15,7 +15,7 @@ test_one_alternative_too_many if {
 }
 
 test_secret_variable if {
-	show.finding == {"show-secret"} with input as {"carries": [{"kind": "variable", "name": "NPM_TOKEN", "through": []}]}
+	show.finding == {"show-secret"} with input as {"carries": [{"kind": "variable", "name": "NPM_TOKEN", "names_secret": true, "through": []}]}
 }
 
 test_variable_that_names_a_file if {

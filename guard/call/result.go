@@ -11,6 +11,9 @@ type Result struct {
 	Project, Dir string
 	Home         string
 
+	// Input is the call's arguments as a JSON object, if the host repeats them.
+	Input string
+
 	// Output is the texts that the model would get, if the host lets them be replaced.
 	// Unread says that there are some, but they were too large to be passed on.
 	Output []string

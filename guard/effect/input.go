@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"github.com/sayso-guard/sayso/guard/mask"
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/guard/value"
 )
@@ -80,6 +81,9 @@ func originInput(origin Origin) map[string]any {
 		through[i] = list(step)
 	}
 	input := map[string]any{"kind": string(origin.Kind), "name": value.Show(origin.Name), "through": through}
+	if origin.Kind == value.Variable && mask.NamesSecret(origin.Name) {
+		input["names_secret"] = true
+	}
 	if origin.Path != nil {
 		input["path"] = pathInput(origin.Path)
 	}

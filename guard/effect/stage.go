@@ -259,7 +259,7 @@ func (r *run) liveIn(s *staging, content string) []string {
 			}
 		}
 	}
-	held := slices.DeleteFunc(slices.Clone(s.live), func(secret string) bool { return !strings.Contains(content, secret) })
+	held := slices.DeleteFunc(slices.Clone(s.live), func(secret string) bool { return !strings.Contains(content, secret) || strings.Contains(s.Dir, secret) })
 	if len(held) == 0 || s.isNew {
 		return held
 	}

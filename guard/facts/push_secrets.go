@@ -31,7 +31,7 @@ func (g Gatherer) secretsOf(ctx context.Context, repository git.Repository, p *p
 			sources[i] = "--branches"
 		}
 	}
-	args := slices.Concat([]string{"-U0", "--ignore-missing"}, sources, []string{"--not", "--remotes=" + p.remote, "--"})
+	args := slices.Concat([]string{"-U0", "--cc", "--ignore-missing"}, sources, []string{"--not", "--remotes=" + p.remote, "--"})
 	patch, whole := repository.WithoutIndex().Patch(ctx, "log", args, maxPushedBytes)
 	if facts.Unexamined = !whole; !whole { // the files that matter most may still fit
 		secret, _ := repository.WithoutIndex().Patch(ctx, "log", append(args, g.Labels.SecretPathspecs()...), maxPushedBytes)

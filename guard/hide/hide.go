@@ -2,7 +2,7 @@
 //
 // It hides the values in the workspace's secret files and in the environment, in
 // the forms in which programs print them, and whatever [mask.Issued] finds. What
-// the last commit holds stays readable.
+// the last commit holds stays readable, as do the keys in downloaded packages.
 package hide
 
 import (
@@ -37,12 +37,14 @@ func New(labels *place.Labels) *Hider {
 type Source struct {
 	Home, Project, Dir string
 	Variables          map[string]string
+	Input              string // the call's arguments, as a JSON object
 }
 
 // match is a secret in one of the texts.
 type match struct {
 	text, start, end int
-	source           string
+	secret, source   string
+	kind             mask.Kind // of one that is known by its shape
 }
 
 // Hide returns the texts with their secrets replaced, or nil when they hold none.
@@ -55,20 +57,22 @@ func (h *Hider) Hide(ctx context.Context, from Source, texts []string) ([]string
 	if err != nil {
 		return nil, err
 	}
-	var matches []match
+	var matches, issued []match
 	for i, text := range texts {
-		known.search(text, func(start, end int, source string) { matches = append(matches, match{i, start, end, source}) })
+		known.search(text, func(start, end int, source string) {
+			matches = append(matches, match{text: i, start: start, end: end, secret: text[start:end], source: source})
+		})
 		for _, c := range mask.Issued(text) {
-			matches = append(matches, match{i, c.Start, c.End, c.Name})
+			issued = append(issued, match{i, c.Start, c.End, text[c.Start:c.End], c.Name, c.Kind})
 		}
 	}
-	secretOf := func(m match) string { return texts[m.text][m.start:m.end] }
+	matches = append(matches, h.withoutPublished(ctx, from, texts, issued)...)
 	secrets := make([]string, len(matches))
 	for i, m := range matches {
-		secrets[i] = secretOf(m)
+		secrets[i] = m.secret
 	}
 	committed := w.commit.holds(ctx, secrets)
-	return replace(texts, slices.DeleteFunc(matches, func(m match) bool { return committed[secretOf(m)] })), nil
+	return replace(texts, slices.DeleteFunc(matches, func(m match) bool { return committed[m.secret] })), nil
 }
 
 func (h *Hider) workspace(from Source) *workspace {

@@ -1,9 +1,6 @@
 package hide
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "github.com/sayso-guard/sayso/guard/mask"
 
 // Lengths in bytes.
 const (
@@ -92,23 +89,9 @@ func (x *index) search(text string, found func(start, end int, source string)) {
 				end++
 			}
 			compared[p.form] = comparison{shift, end}
-			if part := text[start:end]; len(part) == len(form.value) || len(part) >= shortestPart && isJumble(part) {
+			if part := text[start:end]; len(part) == len(form.value) || len(part) >= shortestPart && mask.IsJumble(part) {
 				found(start, end, form.source)
 			}
 		}
 	}
 }
-
-// isJumble reports whether a part of a value is more than words that other text may hold too.
-func isJumble(part string) bool {
-	changes := 0
-	for i := 1; i < len(part); i++ {
-		before, c := part[i-1], part[i]
-		if isDigit(before) != isDigit(c) || 'a' <= before && before <= 'z' && 'A' <= c && c <= 'Z' {
-			changes++
-		}
-	}
-	return changes*6 >= len(part) && utf8.ValidString(part) && !strings.Contains(part, " ")
-}
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }

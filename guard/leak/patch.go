@@ -61,6 +61,9 @@ func (t *Text) addHunks(name, hunks string, added bool, labels []string) {
 		body.WriteString(text[width:] + "\n")
 		lines, markers = append(lines, l), append(markers, marker)
 	}
+	if added {
+		labels = whenCommitted(name, labels)
+	}
 	file := Read(name, body.String(), labels)
 	secrets := file.Secrets()
 	if added {

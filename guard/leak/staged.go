@@ -1,9 +1,9 @@
 package leak
 
 import (
+	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/sayso-guard/sayso/guard/mask"
 )
@@ -11,7 +11,7 @@ import (
 // ReadStaged is [Read] for a file on its way into a commit, and returns nil if that holds no secret.
 // It also marks the live values.
 func ReadStaged(name, content string, labels, live []string) *Text {
-	found := secretsIn(content, labels)
+	found := secretsIn(name, content, whenCommitted(name, labels))
 	var more []mask.Secret
 	for _, value := range live {
 		more = append(more, mask.Secret{Value: value})
@@ -23,37 +23,24 @@ func ReadStaged(name, content string, labels, live []string) *Text {
 	return marked(name, content, found)
 }
 
-// AppendLive adds the values of a secret file that no other file would hold by chance.
+// whenCommitted takes secrets.yaml in a folder of examples for one of them. A .env or a key there is how people run one.
+func whenCommitted(name string, labels []string) []string {
+	inExamples := slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool { return folder == "examples" || folder == "example" })
+	if inExamples && strings.HasPrefix(path.Base(name), "secrets.") && !slices.Contains(labels, confidentialLabel) {
+		return []string{exampleLabel}
+	}
+	return labels
+}
+
+// AppendLive adds the values of a secret file, unless that is an example or made to be committed.
 func AppendLive(live []string, content string, labels []string) []string {
-	if !isReal(labels) || strings.Contains(content, "\x00") || isEncrypted(content) {
+	if !IsReal(labels) || strings.Contains(content, "\x00") || mask.HoldsCiphertext(content) {
 		return live
 	}
 	for _, s := range mask.InSecretFile(content) {
-		if len(live) < maxSought && isJumble(s.Value) && !slices.Contains(live, s.Value) {
+		if len(live) < maxSought && !strings.ContainsAny(s.Value, "\r\n") && !slices.Contains(live, s.Value) {
 			live = append(live, s.Value)
 		}
 	}
 	return live
-}
-
-func isReal(labels []string) bool {
-	return IsSecret(labels) && !slices.Contains(labels, exampleLabel) && !slices.Contains(labels, fixtureLabel)
-}
-
-// isEncrypted knows the files of SOPS, Ansible Vault, Sealed Secrets and dotenvx, which are made to be committed.
-func isEncrypted(content string) bool {
-	return slices.ContainsFunc([]string{"ENC[", "$ANSIBLE_VAULT;", "encryptedData:", "DOTENV_PUBLIC_KEY"}, func(mark string) bool { return strings.Contains(content, mark) })
-}
-
-// isJumble tells a generated value from words such as "change-me-in-production".
-func isJumble(text string) bool {
-	const shortest, longestRun = 10, 5
-	changes, before := 0, ' '
-	for i, c := range text {
-		if i > 0 && unicode.IsDigit(before) != unicode.IsDigit(c) || unicode.IsLower(before) && unicode.IsUpper(c) {
-			changes++
-		}
-		before = c
-	}
-	return len(text) >= shortest && changes*longestRun >= len(text) && !strings.ContainsAny(text, " \r\n")
 }

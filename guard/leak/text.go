@@ -19,15 +19,23 @@ const (
 	SecretLabel        = "secret"
 	CredentialLabel    = "credential"
 	ConfigurationLabel = "configuration"
+	FixtureLabel       = "fixture"
 	confidentialLabel  = "confidential"
 	exampleLabel       = "example"
-	fixtureLabel       = "fixture"
 )
 
 // IsSecret reports whether the labels are those of a file that is meant to hold secrets.
 func IsSecret(labels []string) bool {
 	return slices.Contains(labels, SecretLabel) || slices.Contains(labels, CredentialLabel)
 }
+
+// IsExample reports whether they are those of a test, its data or a document.
+func IsExample(labels []string) bool {
+	return slices.Contains(labels, exampleLabel) || slices.Contains(labels, FixtureLabel)
+}
+
+// IsReal reports whether they are those of a file of secrets that is no example.
+func IsReal(labels []string) bool { return IsSecret(labels) && !IsExample(labels) }
 
 // Text is a file or a patch, with the secrets in it marked.
 type Text struct {
@@ -46,7 +54,7 @@ type span struct{ start, end int }
 
 // Read marks the secrets in a file that has the labels.
 func Read(name, content string, labels []string) *Text {
-	return marked(name, content, secretsIn(content, labels))
+	return marked(name, content, secretsIn(name, content, labels))
 }
 
 // marked takes spans in the order of their starts.
@@ -154,20 +162,20 @@ func (t *Text) Where(positions []int) string {
 }
 
 // secretsIn returns spans in the order of their starts.
-func secretsIn(content string, labels []string) (found []span) {
+func secretsIn(name, content string, labels []string) (found []span) {
 	has := func(label string) bool { return slices.Contains(labels, label) }
 	switch binary := strings.Contains(content, "\x00"); {
 	case has(CredentialLabel), has(confidentialLabel), has(SecretLabel) && binary:
 		return []span{{0, len(content)}}
 	case has(SecretLabel):
 		return placesOf(mask.InSecretFile(content), content)
-	case binary, has(fixtureLabel):
+	case binary:
 		return nil
 	}
 	for _, c := range mask.Find(content) {
 		// Anyone can sign a JSON Web Token, and tests do.
 		isIssued := c.Kind == mask.Token && !strings.HasPrefix(content[c.Start:], "eyJ")
-		if !c.Example && isLive(c, content) && (isIssued || !has(exampleLabel)) {
+		if !c.Example && isLive(c, content) && (isIssued || !IsExample(labels)) && !mask.IsFirebaseKey(name, content, c.Start) {
 			found = append(found, span{c.Start, c.End})
 		}
 	}

@@ -26,7 +26,7 @@ type Credential struct {
 	Kind       Kind
 	Name       string // what to call it, as in "GitHub token" or "DB_PASSWORD"; never the secret
 
-	// Example says that it is plainly made up: a placeholder, a common password or a pattern. An expired token counts too.
+	// Example says that it is plainly made up: a placeholder, a common password or a pattern. An expired or public token counts too.
 	Example bool
 
 	continues bool // it is a further line of a private key

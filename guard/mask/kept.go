@@ -13,7 +13,7 @@ type Secret struct{ Name, Value string }
 // InVariable returns the secrets that a variable or field holds: its whole value if its name
 // says so, and any password, token or line of a key within it. Short and common values are left out.
 func InVariable(name, text string) (secrets []Secret) {
-	if len(text) < shortestValue || isEncrypted(text) {
+	if len(text) < shortestValue || isEncrypted(text) || isFirebaseSetting(Secret{name, text}) {
 		return nil
 	}
 	hint := hintOfSetting(name, text)
@@ -37,7 +37,10 @@ func InSecretFile(text string) []Secret {
 	if trimmed := strings.TrimSpace(text); !strings.ContainsAny(strings.TrimRight(trimmed, "="), "=: \n") && !isCommon(trimmed) {
 		return []Secret{{Value: trimmed}} // the file is one key
 	}
-	return append(inSettings(text, !isFullOfHarmlessNoise(text)), inLogins(text)...)
+	if strings.Contains(text, `"terraform_version"`) {
+		return inTerraformState(text)
+	}
+	return append(inSettings(text, !HoldsCiphertext(text)), inLogins(text)...)
 }
 
 // InConfiguration returns the secrets in a file of settings that may hold some. There, looking random is not enough.

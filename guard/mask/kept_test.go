@@ -96,3 +96,12 @@ func TestCredentialsInSourceCode(t *testing.T) {
 		assert.False(t, holdsOne(text), text)
 	}
 }
+
+func TestNamesSecret(t *testing.T) {
+	for name := range strings.FieldsSeq("NPM_TOKEN PGPASSWORD DB_PASSWORD_PROD MYSQL_ROOT_PW apiKey STRIPE_KEY GH_PAT SENTRY_DSN DATABASE_URL SECRETS credentials") {
+		assert.True(t, mask.NamesSecret(name), name)
+	}
+	for name := range strings.FieldsSeq("PWD OLDPWD key keys PATH TOKEN_FILE TOKEN_URL MAX_TOKENS TOKENIZER PUBLIC_KEY AWS_ACCESS_KEY_ID GOOGLE_APPLICATION_CREDENTIALS") {
+		assert.False(t, mask.NamesSecret(name), name)
+	}
+}

@@ -3,6 +3,7 @@ package mask
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // shortestValue is the length below which a value turns up in ordinary text too often to be taken for a secret.
@@ -15,16 +16,22 @@ func head(text string) string { return text[:min(len(text), sample)] }
 // whose step from capital to small letter is not counted, at about 20%.
 func isRandom(text string) bool {
 	text = head(text)
-	var upper, lower bool
-	changes := 0
+	after := text[min(1, len(text)):] // any word may start with a capital
+	return changesIn(text)*100 >= len(text)*26 && count(after, isUpper) > 0 && count(after, isLower) > 0
+}
+
+// IsJumble is a lower bar than that, for a piece of a known secret: it is more than words that other text may hold too.
+func IsJumble(text string) bool {
+	return changesIn(text)*6 >= len(text) && utf8.ValidString(text) && !strings.Contains(text, " ")
+}
+
+func changesIn(text string) (changes int) {
 	for i := 1; i < len(text); i++ {
-		before, c := text[i-1], text[i]
-		upper, lower = upper || isUpper(c), lower || isLower(c)
-		if isLower(before) && isUpper(c) || isAlnum(before) && isAlnum(c) && isDigit(before) != isDigit(c) {
+		if before, c := text[i-1], text[i]; isLower(before) && isUpper(c) || isAlnum(before) && isAlnum(c) && isDigit(before) != isDigit(c) {
 			changes++
 		}
 	}
-	return upper && lower && changes*100 >= len(text)*26
+	return changes
 }
 
 // looksGenerated is a lower bar than isRandom, for text whose place suggests a
@@ -79,8 +86,8 @@ func looksMadeUp(text string) bool {
 func isMadeUpToken(body string) bool {
 	body = head(body)
 	capitals := count(body, isUpper)
-	isJumble := len(body) >= 20 && capitals*6 >= len(body) && count(body, isLower) > 0 || capitals == len(body)
-	return looksMadeUp(body) || !isJumble && !looksGenerated(body) && !isRandom(body)
+	isMixed := len(body) >= 20 && capitals*6 >= len(body) && count(body, isLower) > 0 || capitals == len(body)
+	return looksMadeUp(body) || !isMixed && !looksGenerated(body) && !isRandom(body)
 }
 
 // isTemplate reports whether text is a blank that something else fills in, such as <password> or {{ token }}.
@@ -110,7 +117,7 @@ func isMonotonous(text string) bool {
 func isCommon(text string) bool {
 	const longestWord, counting = 11, "1234567890"
 	switch {
-	case len(text) < shortestValue || isTemplate(text) || isMonotonous(text) || isEncrypted(text):
+	case len(text) < shortestValue || isTemplate(text) || isMonotonous(text) || isEncrypted(text) || isForDevelopment(text):
 		return true
 	case len(text) <= longestWord && (all(text, isLower) || all(text, isUpper) || all(text, isDigit)):
 		return true
@@ -130,6 +137,15 @@ func isCommon(text string) bool {
 		}
 	}
 	return true
+}
+
+// isForDevelopment reports whether a value is a few words that name a developer's own set-up, as shop_dev does.
+func isForDevelopment(text string) bool {
+	const mostWords = 3
+	words := strings.FieldsFunc(head(text), isSeparator)
+	return len(words) <= mostWords && isWords(text) && count(text, isDigit) == 0 && slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{"dev", "development", "local", "test", "testing", "demo", "ci"}, word)
+	})
 }
 
 // isPath tells a file's name from a password that starts with a slash.

@@ -2,13 +2,14 @@ package mask
 
 import (
 	"encoding/base64"
-	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // opaqueIn returns what is secret in a value whatever it is called: all of it, or a random part of an address or a pair.
 func opaqueIn(name, text string) (secrets []Secret) {
-	if isPublic(name) || isEncrypted(text) || strings.Contains(text, "sha256:") ||
+	if isPublic(name) || isEncrypted(text) || isObjectID(text) || isFirebaseSetting(Secret{name, text}) || strings.Contains(text, "sha256:") ||
 		endsIn(name, identifiers) && !strings.HasSuffix(strings.ToLower(name), "key_id") || strings.Contains(name, "certificate") {
 		return nil
 	}
@@ -38,15 +39,31 @@ func isUUID(text string) bool {
 	return len(text) == 36 && count(text, isHex) == 32 && strings.Count(text, "-") == 4 && text[8] == '-'
 }
 
-// isEncrypted reports whether SOPS has made a value safe to publish.
-func isEncrypted(text string) bool { return strings.HasPrefix(text, sopsMark) }
+// isEncrypted reports whether SOPS or dotenvx has made a value safe to publish.
+func isEncrypted(text string) bool {
+	return strings.HasPrefix(text, sopsMark) || strings.HasPrefix(text, "encrypted:")
+}
 
 const sopsMark = "ENC[AES256_GCM,"
 
-// isFullOfHarmlessNoise reports whether a tool has filled a file with ids or ciphertext, so that looks say nothing there.
-func isFullOfHarmlessNoise(text string) bool {
-	marks := []string{`"terraform_version"`, sopsMark, "encryptedData:", "$ANSIBLE_VAULT;", "DOTENV_PUBLIC_KEY"}
-	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
+// HoldsCiphertext knows the files of SOPS, Ansible Vault, Sealed Secrets and dotenvx, which are made to be committed.
+func HoldsCiphertext(text string) bool {
+	return containsAny(text, sopsMark, "encryptedData:", "$ANSIBLE_VAULT;", "DOTENV_PUBLIC_KEY")
+}
+
+// inTerraformState adds the outputs that are marked sensitive. Looks say nothing there, since it is full of ids.
+func inTerraformState(text string) []Secret {
+	secrets := inSettings(text, false)
+	for name, output := range gjson.Get(text, "outputs").ForEach {
+		if output.Get("sensitive").Bool() {
+			eachString(name.Str, output.Get("value"), 0, func(_, v string) {
+				if !isCommon(v) && !strings.Contains(v, "\n") {
+					secrets = append(secrets, Secret{name.Str, v})
+				}
+			})
+		}
+	}
+	return secrets
 }
 
 // Decoded returns the secrets in a value that is text in base64, as those of a Kubernetes Secret are.

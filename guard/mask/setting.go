@@ -72,6 +72,22 @@ func hintOfSetting(name, text string) hint {
 	return best
 }
 
+// NamesSecret reports whether a variable whose value is not known holds a secret, going by its name.
+func NamesSecret(name string) bool {
+	lower := strings.ToLower(name)
+	switch {
+	case endsIn(name, []string{"url", "uri"}): // a database's address holds its password
+		return containsAny(lower, "database_ur", "db_ur", "redis_ur", "mongo")
+	case endsIn(name, aspects), containsAny(lower, "tokens", "public", "publishable", "application_credentials"):
+		return false
+	}
+	const anyPassword = "k3J4h5G6"
+	hint := hintOfSetting(strings.TrimRight(name, "sS"), anyPassword)
+	hint = max(hint, hintOfSetting(name, anyPassword))
+	// Alone, a weak word is more often a loop's key or the working folder.
+	return hint == strong || hint == weak && (len(wordsOf(name)) > 1 || containsAny(lower, "credential", "signingkey"))
+}
+
 // isNameOfSomething reports whether a key or a cookie is the name of an entry or a file, as in REDIS_KEY=user_sessions.
 func isNameOfSomething(name, text string) bool {
 	if !isWords(text) || !endsIn(name, []string{"key", "cookie"}) {

@@ -27,7 +27,7 @@ var issuers = []issuer{
 	{name: "webhook secret", sure: "whsec_"},
 	{name: "Slack token", sure: "xoxa- xoxb- xoxc- xoxe- xoxp- xoxr- xoxs- xapp-"},
 	{name: "AWS access key", likely: "AKIA ASIA", length: 20},
-	{name: "Google API key", sure: "AIza", length: 39},
+	{name: "Google API key", sure: googleKeyPrefix, length: 39},
 	{name: "Google token", sure: "GOCSPX- ya29."},
 	{name: "age key", sure: "AGE-SECRET-KEY-"},
 	{name: "Atlassian token", sure: "ATATT3"},
@@ -140,6 +140,8 @@ func (p prefix) read(text string, start int, found []Credential) ([]Credential, 
 		c.Kind, c.Example = random, true // such as any JSON in base64
 	} else if p.name == jwt {
 		c.Example = !opensAnything(token)
+	} else if IsFirebaseKey("", text, start) {
+		c.Example = true
 	}
 	return append(found, c), end
 }

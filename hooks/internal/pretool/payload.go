@@ -87,6 +87,7 @@ func (p Payload) Result(host, project string, env hooks.Env) *call.Result {
 	r := env.NewResult(host)
 	r.Conversation, r.ID, r.Tool, r.Project, r.Dir, r.Failed = p.Session, p.CallID, p.Tool, project, p.Dir, p.Event == AfterFailure
 	r.Took = p.Took
+	r.Input = p.Input.Raw
 	return r
 }
 
