@@ -1,6 +1,7 @@
 package guard_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -116,6 +117,28 @@ func TestAPatchFollowsEarlierSteps(t *testing.T) {
 	})
 }
 
+func TestAPatchThatCannotBeSearched(t *testing.T) {
+	d := busyDesk(t)
+	d.write("bundle.js", strings.Repeat("generated\n", 300_000))
+	d.git("add", "bundle.js")
+	d.expect(map[string]string{"git diff --cached": "pass"})
+	d.write("prod.env", "API_KEY="+madeUpKey)
+	d.git("add", "prod.env")
+	d.expect(map[string]string{"git diff --cached": "gate", "git diff --cached .": "gate", "git diff --cached -- .": "gate", "git diff --cached -- '*.js'": "pass"})
+	t.Setenv("PATH", "")
+	d.expect(map[string]string{"git diff --staged": "gate", "git diff | grep TODO": "gate", "git diff --stat": "pass"})
+}
+
+func TestASensitiveOutputOfTerraform(t *testing.T) {
+	d := newDesk(t)
+	d.write("outputs.tf", "output \"conn\" {\r\n  value = 1\r\n  sensitive = true\r\n}\r\noutput \"vpc\" { value = 2 }\r\nvariable \"v\" {\r\n  sensitive = true\r\n}")
+	d.write("old/terraform.tfstate", `{"outputs": {"login": {"sensitive": true}, "vpc": {}}}`)
+	d.expect(map[string]string{
+		"terraform output -raw conn": "gate", "terraform -chdir=old output login": "gate", `tofu output "$NAME"`: "gate",
+		"terraform output -raw vpc": "pass", "terraform output": "pass", "cd old && terraform output vpc": "pass",
+	})
+}
+
 func TestAVerboseStatusIsAPatch(t *testing.T) {
 	d := busyDesk(t)
 	d.expect(map[string]string{"git status -v": "pass"})
@@ -132,6 +155,8 @@ func TestTracingShowsSecrets(t *testing.T) {
 		"set -eux; export $(xargs < .env)":      "gate",
 		"set -x; env $(cat .env) npm test":      "gate",
 		`set -x; key=$(grep API_KEY .env)`:      "gate",
+		"set -v; source .env":                   "gate",
+		"bash -v run.sh":                        "gate",
 		"bash -x run.sh":                        "gate",
 		"bash -ex run.sh 2>&1 | tail":           "gate",
 		"bash -o xtrace -c 'source .env'":       "gate",

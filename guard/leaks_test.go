@@ -94,6 +94,21 @@ func TestASearchThatIsCutOffProvesNothing(t *testing.T) {
 	}
 	assert.Equal(t, rules.Work, d.inspect("grep -r TODO .").Level)
 	assert.Equal(t, rules.Broad, d.inspect("grep -r API_KEY .").Level)
+
+	d.write("src/far/away/prod.env", "MAILER_PW="+madeUpPassword)
+	assert.Equal(t, rules.Broad, d.inspect("grep -r MAILER src").Level, "git knows the rest")
+	require.NoError(t, os.RemoveAll(d.project+"/.git"))
+	assert.Equal(t, rules.Broad, d.inspect("grep -r MAILER src").Level)
+	assert.Equal(t, rules.Read, d.inspect("grep -r MAILER --include='*.c' src").Level)
+}
+
+func TestASearchOfASecretFileThatIsTooLarge(t *testing.T) {
+	d := newDesk(t)
+	d.write("terraform.tfstate", strings.Repeat(strings.Repeat("x", 999)+"\n", 5000)+`"conn": "`+madeUpPassword+`"`)
+	d.write("talk.key", "\x00conn"+strings.Repeat("x", 40<<20))
+	d.expect(map[string]string{"grep -r TODO .": "pass", "grep -r conn .": "gate"})
+	d.write("talk.key", strings.Repeat("x", 40<<20))
+	d.expect(map[string]string{"grep -r TODO .": "gate"})
 }
 
 // countGit returns a function that tells how often git has been started since it was last called.

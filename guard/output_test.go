@@ -128,7 +128,8 @@ func TestSecretsAreKnownAsTheyAreNow(t *testing.T) {
 		s.write(file, "token: "+value)
 		assert.Equal(t, mask.Marker("token in "+file), s.show(value))
 	}
-	s.variables["MAIL_PASSWORD"] = random(12)
+	s.variables["MAIL_PASSWORD"], s.variables["RPC_URL"] = random(12), "https://rpc.acme.io/v2/"+madeUpRandom
+	assert.Equal(t, mask.Marker("RPC_URL in the environment"), s.show(madeUpRandom))
 	assert.Equal(t, mask.Marker("MAIL_PASSWORD in the environment"), s.show(s.variables["MAIL_PASSWORD"]))
 }
 

@@ -1,7 +1,9 @@
 package effect
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"slices"
 	"strconv"
@@ -16,7 +18,7 @@ import (
 
 // The origins whose secrets are told line by line, besides files.
 const (
-	patch      value.SourceKind = "patch"      // what git prints of changes
+	patch      value.SourceKind = "patch"      // what git prints of changes and commits
 	unexamined value.SourceKind = "unexamined" // files that were not looked at
 )
 
@@ -33,11 +35,13 @@ type exposure struct {
 	texts    map[string]func() *leak.Text // by a source's name; one gives nil if it cannot be read
 	listed   map[string]*selection        // by the pattern that find or git ls-files printed
 	listings map[string]func() []reached
+	handedOn map[string]bool     // the files that one command came upon, and named to another
 	staging  map[string]*staging // by the top of the repository
 	patches  map[string]string   // the folder of each, by its name
 
 	patchesRead int
-	examined    int // bytes
+	examined    int   // bytes
+	unsorted    int64 // more of them, of secret files that were past that allowance
 }
 
 func (m *machine) setText(name string, read func() *leak.Text) {
@@ -64,11 +68,30 @@ func (m *machine) textOf(source value.Source) *leak.Text {
 }
 
 func (m *machine) readText(file *place.Path) *leak.Text {
-	content, ok := m.examine(file.Resolved)
-	if !ok {
+	name := strings.TrimPrefix(file.Resolved, m.places.WorkspaceRoot()+"/")
+	if content, ok := m.examine(file.Resolved); ok {
+		return leak.Read(name, content, file.Labels)
+	} else if !leak.IsSecret(file.Labels) {
 		return nil
 	}
-	return leak.Read(strings.TrimPrefix(file.Resolved, m.places.WorkspaceRoot()+"/"), content, file.Labels)
+	opened, info, err := textfile.Open(file.Resolved)
+	if err != nil {
+		return nil
+	}
+	defer opened.Close()
+	const enoughToTellBinary = 8 << 10
+	start, _ := io.ReadAll(io.LimitReader(opened, enoughToTellBinary))
+	if bytes.IndexByte(start, 0) >= 0 { // such as a Keynote presentation
+		return leak.Unknown(name).AsBinary()
+	}
+	if m.unsorted += info.Size(); m.unsorted > maxExaminedBytes {
+		return leak.Unknown(name)
+	}
+	rest, err := io.ReadAll(io.LimitReader(opened, info.Size()))
+	if err != nil {
+		return leak.Unknown(name)
+	}
+	return leak.Unsorted(name, string(start)+string(rest))
 }
 
 // examine reads a file in order to look for secrets, within the call's allowance. What is no regular file holds none.
@@ -117,7 +140,7 @@ func (r *run) narrow(filter func(text *leak.Text, source value.Source, positions
 				continue
 			}
 			positions, tried := remaining(source)
-			if !tried && source.Kind == value.File && leak.IsSecret(r.sources[source.Name].Labels) && !r.cameUpon[source.Name] {
+			if !tried && source.Kind == value.File && leak.IsSecret(r.sources[source.Name].Labels) && !r.cameUpon[source.Name] && !r.handedOn[source.Name] {
 				if !text.HasSettings() { // nothing tells which of its lines are harmless
 					continue
 				}

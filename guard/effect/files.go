@@ -77,11 +77,7 @@ func (r *run) open(name value.Value) (found []reached) {
 		}
 		found = nil
 	}
-	for _, source := range name.Sources {
-		if source.Kind == listing {
-			found = append(found, r.listings[source.Name]()...)
-		}
-	}
+	found = append(found, r.listedIn(name)...)
 	r.input = append(r.input, content)
 	return found
 }

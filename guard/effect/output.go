@@ -47,8 +47,12 @@ func (r *run) yields(c *program.Clause) {
 	if c.On != nil {
 		names = texts(r.in.Targets(c))
 	}
+	kind := value.SourceKind(c.As)
+	if c.As == "sensitive-output" {
+		kind, names = "secret", slices.DeleteFunc(names, func(name string) bool { return !r.isSensitiveOutput(name) })
+	}
 	for _, name := range names {
-		r.input = append(r.input, value.From(value.Source{Kind: value.SourceKind(c.As), Name: name}))
+		r.input = append(r.input, value.From(value.Source{Kind: kind, Name: name}))
 	}
 }
 

@@ -3,6 +3,7 @@ package effect
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -49,9 +50,35 @@ type reached struct {
 
 // lists notes by which rules the command chose the files that its output stands for.
 func (r *run) lists(c *program.Clause) {
-	for _, pattern := range r.printed {
-		r.noteListed(pattern, r.selection(c))
+	switch c.As {
+	case "by-name":
+		r.listsByName(c)
+	case "run":
+		r.runsOnListed(c)
+	default:
+		for _, pattern := range r.printed {
+			r.noteListed(pattern, r.selection(c))
+		}
 	}
+}
+
+// printListing makes the output stand for some files. The look for them waits until a command opens them.
+func (r *run) printListing(files func() []reached) {
+	if r.listings == nil {
+		r.listings = map[string]func() []reached{}
+	}
+	key := strconv.Itoa(len(r.listings))
+	r.listings[key] = files
+	r.printed = []value.Value{value.From(value.Source{Kind: listing, Name: key})}
+}
+
+func (r *run) listedIn(output value.Value) (files []reached) {
+	for _, source := range output.Sources {
+		if source.Kind == listing {
+			files = append(files, r.listings[source.Name]()...)
+		}
+	}
+	return files
 }
 
 func (m *machine) noteListed(pattern value.Value, s *selection) {
@@ -94,12 +121,16 @@ func (r *run) byPattern(name value.Value, pattern *place.Path) (found []reached)
 	return found
 }
 
-// inTree lists the files of note in a folder. Where the look was cut off, typical ones stand in for the rest.
+// inTree lists the files of note in a folder.
 func (r *run) inTree(folder *place.Path, given string, s selection) (found []reached) {
 	if !folder.Folder || r.where != "" {
 		return nil
 	}
 	files, whole := r.places.FindGuarded(r.ctx, folder, &s)
+	_, inRepository := r.places.Repository(folder.Resolved)
+	if !whole && inRepository {
+		files = r.withGitsFiles(files, folder, &s)
+	}
 	ignored := r.ignoredIn(folder.Resolved, s)
 	for _, file := range files {
 		opens := func() bool {
@@ -111,19 +142,39 @@ func (r *run) inTree(folder *place.Path, given string, s selection) (found []rea
 			r.emit(Effect{Kind: "read", Path: file.Path})
 		}
 	}
-	if !whole && !s.tracked {
-		r.leavesUnexamined(folder, slices.ContainsFunc([]string{".env", "credentials.json", "secrets.yaml", "key.pem"}, s.MayOpen))
+	if whole {
+		return found
 	}
+	r.emit(Effect{Kind: "read", Path: folder, Traits: []string{traitUnexamined}})
+	name := "files in " + folder.Resolved + " that were not looked at"
+	rest := leak.Typical("")
+	switch {
+	case !inRepository && slices.ContainsFunc(found, func(f reached) bool { return leak.IsReal(f.file.Labels) && f.opens() }):
+		rest = leak.Unknown(name) // where it opens some, it opens more
+	case s.tracked || !slices.ContainsFunc([]string{".env", "credentials.json", "secrets.yaml", "key.pem"}, s.MayOpen):
+		return found
+	}
+	r.setText(name, func() *leak.Text { return rest })
+	r.input = append(r.input, value.From(value.Source{Kind: unexamined, Name: name}))
 	return found
 }
 
-// leavesUnexamined notes that part of what the command reads was not looked at.
-func (r *run) leavesUnexamined(what *place.Path, mayHoldSecrets bool) {
-	r.emit(Effect{Kind: "read", Path: what, Traits: []string{traitUnexamined}})
-	if name := "files in " + what.Resolved + " that were not looked at"; mayHoldSecrets {
-		r.setText(name, func() *leak.Text { return leak.Typical("") })
-		r.input = append(r.input, value.From(value.Source{Kind: unexamined, Name: name}))
+// withGitsFiles adds those that lie past the limits of the look.
+func (r *run) withGitsFiles(files []place.Guarded, folder *place.Path, s *selection) []place.Guarded {
+	seen := map[string]bool{}
+	for _, file := range files {
+		seen[file.Relative] = true
 	}
+	names := git.Repository{Dir: folder.Resolved, Home: r.home}.Matching(r.ctx, !s.ignores && !s.tracked, r.places.Labels().SecretPathspecs())
+	for _, name := range names {
+		if seen[name] || strings.HasPrefix(name, "../") || !s.MayOpen(name) {
+			continue
+		}
+		if file := r.resolve(value.Of(folder.Resolved+"/"+name), place.Reading); file.IsGuarded() && !file.Folder {
+			files = append(files, place.Guarded{Path: file, Relative: name})
+		}
+	}
+	return files
 }
 
 // isTracked takes git's silence for a yes.

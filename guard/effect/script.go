@@ -101,7 +101,7 @@ func (r *run) dialect() shell.Dialect {
 // isTraced reports whether this command is a shell that is told to print each command.
 func (r *run) isTraced() bool {
 	return r.in != nil && slices.ContainsFunc(r.in.Clauses(), func(c *program.Clause) bool { return c.Do == "shell" }) &&
-		(len(r.in.Select(program.Words{"-x", "--xtrace"})) > 0 || slices.Contains(texts(r.in.Select(program.Words{"-o"})), "xtrace"))
+		(len(r.in.Select(program.Words{"-x", "--xtrace", "-v", "--verbose"})) > 0 || slices.Contains(texts(r.in.Select(program.Words{"-o"})), "xtrace"))
 }
 
 // runsUnseen emits the running of code that is not wholly known, or that came from somewhere.

@@ -80,11 +80,24 @@ func (r *run) pathspecs(words []string) leak.Pathspecs {
 	return leak.Pathspecs{Top: top, Dir: dir, Words: words}
 }
 
-// search reports false when the patterns are not known.
-func (r *run) search(c *program.Clause) (*leak.Search, bool) {
-	traits, patterns := program.Words(r.in.Traits(c)), r.chosen["pattern"]
+// patterns are those of a search, with a hole for each that only running the call would tell.
+func (r *run) patterns() []string {
+	patterns := texts(r.chosen["pattern"])
+	for _, name := range r.chosen["pattern-file"] {
+		file := r.resolve(name, place.Reading)
+		content, whole := r.asWritten(file.Resolved)
+		if !whole || content == "" || r.where != "" {
+			content = value.Unknown
+		}
+		patterns = append(patterns, strings.ReplaceAll(strings.TrimSuffix(content, "\n"), "\r", ""))
+	}
+	return patterns
+}
+
+func (r *run) search(c *program.Clause) *leak.Search {
+	traits := program.Words(r.in.Traits(c))
 	s := &leak.Search{
-		Patterns: texts(patterns), IgnoreCase: traits.Has("any_case"), SmartCase: traits.Has("smart_case"), Words: traits.Has("words"),
+		Patterns: r.patterns(), IgnoreCase: traits.Has("any_case"), SmartCase: traits.Has("smart_case"), Words: traits.Has("words"),
 		Inverted: traits.Has("inverted"), OnlyMatching: traits.Has("only_matching"), Multiline: traits.Has("multiline"),
 		Binary: traits.Has("binary"), Before: r.largest("before"), After: r.largest("after"),
 	}
@@ -97,24 +110,28 @@ func (r *run) search(c *program.Clause) (*leak.Search, bool) {
 	default:
 		s.Syntax = leak.Basic
 	}
-	return s, patterns != nil && !traits.Has("unseen") && !slices.ContainsFunc(s.Patterns, value.HasHole)
+	return s
 }
 
 // searches reads the targets, and tries the real patterns on the secrets among them.
 func (r *run) searches(c *program.Clause) {
+	if c.As == "differences" {
+		r.compares(c)
+		return
+	}
 	traits, names := program.Words(r.in.Traits(c)), r.in.Targets(c)
 	implied := names == nil && traits.Has("recursive") && r.cmd.Stdin == nil
 	if implied {
 		names = []value.Value{value.Of(".")}
 	}
 	names = slices.DeleteFunc(slices.Clone(names), func(name value.Value) bool { return name.Text == "-" })
-	s, known := r.search(c)
+	s := r.search(c)
 	if r.printed != nil { // it prints no lines
 		for _, name := range names {
 			r.readFile(name)
 		}
 		if traits.Has("names") {
-			r.printNames(c, names, s, known && !traits.Has("inverted"))
+			r.printNames(c, names, s, !traits.Has("inverted"))
 		}
 		return
 	}
@@ -125,9 +142,8 @@ func (r *run) searches(c *program.Clause) {
 			found = append(found, r.beneath(name, *r.selection(c), implied)...)
 		}
 	}
-	if !known {
-		r.searchesBlindly(found)
-		return
+	if r.chosen["commit"] != nil {
+		r.searchesCommits(r.selection(c))
 	}
 	r.addShown(found, s, !traits.Has("nameless"))
 	r.narrow(func(text *leak.Text, source value.Source, positions []int) []int {
@@ -142,6 +158,12 @@ func (r *run) searches(c *program.Clause) {
 		}
 		return s.ShownAgain(text, positions, name)
 	})
+	// A pattern that is itself a secret is printed where it is found.
+	for _, source := range value.Sources(r.chosen["pattern"]...) {
+		if source.Kind == value.Variable {
+			r.input = append(r.input, value.From(source))
+		}
+	}
 	r.filtered = !s.OnlyMatching
 	if found == nil && traits.Has("recursive") {
 		r.readsChosenSecrets(names)
@@ -200,21 +222,6 @@ func (r *run) comeUpon(file *place.Path, content value.Value) {
 	r.input = append(r.input, content)
 }
 
-// searchesBlindly is for patterns that only running the call would tell. One that is itself a secret is printed where it is found.
-func (r *run) searchesBlindly(found []reached) {
-	r.input = slices.DeleteFunc(r.input, func(v value.Value) bool { return len(v.Sources) == 1 && v.Sources[0].Kind == unexamined })
-	for _, f := range found {
-		if leak.IsSecret(f.file.Labels) && f.opens() {
-			r.emit(Effect{Kind: "read", Path: f.file, Traits: []string{traitUnexamined}})
-		}
-	}
-	for _, source := range value.Sources(r.chosen["pattern"]...) {
-		if source.Kind == value.Variable {
-			r.input = append(r.input, value.From(source))
-		}
-	}
-}
-
 // readsChosenSecrets goes by the name alone where a search picks out files of secrets and none is found:
 // by their whole name, as for a file that is missing, or in a folder that cannot be looked into.
 func (r *run) readsChosenSecrets(names []value.Value) {
@@ -229,13 +236,9 @@ func (r *run) readsChosenSecrets(names []value.Value) {
 	}
 }
 
-// printNames lets a command that opens the files named get to those that the search would name. The look for them waits until one does.
+// printNames lets a command that opens the files named get to those that the search would name.
 func (r *run) printNames(c *program.Clause, names []value.Value, s *leak.Search, tries bool) {
-	if r.listings == nil {
-		r.listings = map[string]func() []reached{}
-	}
-	key := strconv.Itoa(len(r.listings))
-	r.listings[key] = func() (files []reached) {
+	r.printListing(func() (files []reached) {
 		for _, name := range names {
 			found := r.byPattern(name, r.resolve(name, place.Reading))
 			if slices.Contains(r.in.Traits(c), "recursive") {
@@ -249,8 +252,7 @@ func (r *run) printNames(c *program.Clause, names []value.Value, s *leak.Search,
 			}
 		}
 		return files
-	}
-	r.printed = []value.Value{value.From(value.Source{Kind: listing, Name: key})}
+	})
 }
 
 // searchWords is a host's own search as a command of ripgrep's, which is what they run.

@@ -92,7 +92,7 @@ type secret struct{ value, source string }
 
 func inVariables(variables map[string]string) (secrets []secret) {
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		for _, s := range mask.InVariable(name, variables[name]) {
+		for _, s := range mask.InEnvironment(name, variables[name]) {
 			secrets = append(secrets, secret{s.Value, name + " in the environment"})
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/sayso-guard/sayso/guard/value"
 )
 
 // Syntax is the language of a search's patterns.
@@ -22,7 +24,7 @@ const (
 
 // Search is what grep and its kin are asked to print.
 type Search struct {
-	Patterns []string
+	Patterns []string // a hole in one may be any text
 	Syntax   Syntax
 
 	IgnoreCase, SmartCase bool
@@ -40,6 +42,8 @@ type Search struct {
 func (s *Search) Shown(t *Text, positions []int) []int {
 	if len(positions) == 0 || t.binary && !s.Binary {
 		return nil
+	} else if t.unknown {
+		return positions
 	}
 	s.compile()
 	if s.Multiline {
@@ -69,7 +73,7 @@ func (s *Search) Shown(t *Text, positions []int) []int {
 // ShownAgain is [Search.Shown] for the output of an earlier search, which puts the file's name,
 // if one is given, before each line, and may put that name or the line's number there otherwise.
 func (s *Search) ShownAgain(t *Text, positions []int, name string) []int {
-	if s.Multiline || s.Before+s.After > 0 {
+	if t.unknown || s.Multiline || s.Before+s.After > 0 {
 		return positions
 	}
 	s.compile()
@@ -87,7 +91,7 @@ func (s *Search) ShownAgain(t *Text, positions []int, name string) []int {
 // Finds reports whether any line matches.
 func (s *Search) Finds(t *Text) bool {
 	s.compile()
-	return slices.ContainsFunc(t.lines, func(l line) bool { return s.Multiline || s.selects(l.text) })
+	return slices.ContainsFunc(t.lines, func(l line) bool { return t.unknown || s.Multiline || s.selects(l.text) })
 }
 
 func (s *Search) selects(text string) bool {
@@ -114,6 +118,9 @@ func (s *Search) compile() {
 		alternatives = append(alternatives, "(?:"+s.translate(pattern)+")")
 	}
 	source := strings.Join(alternatives, "|")
+	if value.HasHole(source) {
+		source, s.exact = strings.NewReplacer(value.Unknown, "(?:.*)", value.Name, "(?:.*)").Replace(source), false
+	}
 	if s.Words {
 		source = `(?:^|\W)(?:` + source + `)(?:\W|$)`
 	}
@@ -165,7 +172,9 @@ func (s *Search) translate(pattern string) string {
 			}
 		case c == '[':
 			class := pattern[i : i+s.classLength(pattern[i:])]
-			if i += len(class) - 1; s.Syntax != Perl {
+			if i += len(class) - 1; value.HasHole(class) {
+				class = value.Unknown
+			} else if s.Syntax != Perl {
 				class = strings.ReplaceAll(class, `\`, `\\`)
 			}
 			out.WriteString(class)

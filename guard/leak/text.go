@@ -39,8 +39,9 @@ func IsReal(labels []string) bool { return IsSecret(labels) && !IsExample(labels
 
 // Text is a file or a patch, with the secrets in it marked.
 type Text struct {
-	lines  []line
-	binary bool
+	lines   []line
+	binary  bool
+	unknown bool // any search may find its one line
 }
 
 type line struct {
@@ -71,6 +72,30 @@ func marked(name, content string, found []span) *Text {
 			}
 		}
 		t.lines, at = append(t.lines, l), at+len(text)
+	}
+	return t
+}
+
+// Unknown stands for what may hold a secret, and could not be looked at.
+func Unknown(name string) *Text {
+	return &Text{lines: []line{{secrets: []span{{}}, file: name}}, unknown: true}
+}
+
+// AsBinary has a search pass over the text, unless it prints binary files too.
+func (t *Text) AsBinary() *Text {
+	t.binary = true
+	return t
+}
+
+// Unsorted is for a file of secrets that is too large to pick them out. Every line counts.
+func Unsorted(name, content string) *Text { return marked(name, content, []span{{0, len(content)}}) }
+
+// Only unmarks the lines that will not be printed.
+func (t *Text) Only(isPrinted func(file string, number int) bool) *Text {
+	for i, l := range t.lines {
+		if l.secrets != nil && !t.unknown && !isPrinted(l.file, l.number) {
+			t.lines[i].secrets = nil
+		}
 	}
 	return t
 }
@@ -151,6 +176,9 @@ func (t *Text) Where(positions []int) string {
 		// The lines of a key count as one.
 		if i > 0 && positions[i-1] == at-1 && l.secrets[0].start <= 1 {
 			continue
+		}
+		if t.unknown {
+			return l.file + ", which could not be searched"
 		}
 		if place := fmt.Sprintf("%s:%d", l.file, l.number); len(places) == most {
 			return strings.Join(places, ", ") + " and more"

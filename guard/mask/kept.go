@@ -31,6 +31,14 @@ func InVariable(name, text string) (secrets []Secret) {
 	return slices.DeleteFunc(secrets, func(s Secret) bool { return isCommon(s.Value) || slices.Contains(accounts, s.Value) })
 }
 
+// InEnvironment is [InVariable] for a variable of a process, where a random part of an address counts too.
+func InEnvironment(name, text string) []Secret {
+	if strings.Contains(head(text), "://") {
+		return append(InVariable(name, text), opaqueIn(name, text)...)
+	}
+	return InVariable(name, text)
+}
+
 // InSecretFile returns the secrets in a file that is meant to hold some: a .env file, JSON, YAML, TOML, a key, a .netrc.
 // Values such as ports, hosts and modes are left out.
 func InSecretFile(text string) []Secret {

@@ -6,7 +6,7 @@
 //     name or option that it is given to, or by looking random. Hosts, branches,
 //     paths and commit ids stay, since they are the target of an action, and so
 //     does anything that the shell would run.
-//   - [InSecretFile], [InConfiguration] and [InVariable] pick the values worth hiding from where secrets are kept.
+//   - [InSecretFile], [InConfiguration] and [InEnvironment] pick the values worth hiding from where secrets are kept.
 //   - [Find] lists the credentials in a file of any sort, and marks examples.
 //   - [Issued] lists only tokens and private keys, and is several times as fast.
 //

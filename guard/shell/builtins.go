@@ -225,6 +225,8 @@ func (sh *shell) setBuiltin(args []word) {
 		}
 		if strings.Contains(option, "x") || long == "xtrace" {
 			sh.xtrace = option[0] == '-'
+		} else if strings.Contains(option, "v") || long == "verbose" { // it prints what is sourced, as -x does
+			sh.xtrace = sh.xtrace || option[0] == '-'
 		}
 	}
 }

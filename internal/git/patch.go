@@ -11,46 +11,49 @@ import (
 // Patch returns the start of the patches that "diff", "show", "log" or "stash" prints, and whether that is all.
 // No program of the repository's runs, provided that args hold no option which asks for one.
 func (r Repository) Patch(ctx context.Context, command string, args []string, limit int) (patch string, whole bool) {
-	if command == "diff" && !slices.Contains(args, "--cached") && !slices.Contains(args, "--staged") { // it reads the worktree
-		r, err := r.unfiltered(ctx)
-		if err != nil {
-			return "", false
-		}
-		return r.patch(ctx, command, args, limit)
-	}
-	type printed struct {
-		text  string
-		whole bool
-	}
-	p := recall(r, fmt.Sprintf("%s %q %d", command, args, limit), func() (printed, func(*basis)) {
-		const longestKept = 256 << 10
-		text, whole := r.patch(ctx, command, args, limit)
-		if !whole || len(text) > longestKept {
-			return printed{text, whole}, nil
-		}
-		return printed{text, whole}, (*basis).watchHistory
-	})
-	return p.text, p.whole
-}
-
-func (r Repository) patch(ctx context.Context, command string, args []string, limit int) (patch string, whole bool) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	options := []string{
-		"-p", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules=all", "--src-prefix=a/", "--dst-prefix=b/",
-	}
+	words := []string{"-c", "diff.autoRefreshIndex=false", command}
 	switch command {
 	case "stash":
-		command += " show"
+		words = append(words, "show")
 	case "show", "log":
-		options = append(options, "--format=")
+		words = append(words, "--format=")
 	}
-	cmd := r.command(ctx, slices.Concat([]string{"-c", "core.quotePath=false", "-c", "diff.autoRefreshIndex=false"}, strings.Fields(command), options, args)...)
+	words = slices.Concat(words, []string{
+		"-p", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules=all", "--src-prefix=a/", "--dst-prefix=b/",
+	}, args)
+	if command != "diff" || slices.Contains(args, "--cached") || slices.Contains(args, "--staged") {
+		return r.history(ctx, limit, words...)
+	}
+	r, err := r.unfiltered(ctx) // it reads the worktree
+	if err != nil {
+		return "", false
+	}
+	return r.printed(ctx, limit, words...)
+}
+
+// printed returns the start of a command's output, and whether that is all.
+func (r Repository) printed(ctx context.Context, limit int, args ...string) (text string, whole bool) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	cmd := r.command(ctx, append([]string{"-c", "core.quotePath=false"}, args...)...)
 	out := &limitedBuffer{limit: limit}
 	cmd.Stdout = out
 	err := cmd.Run()
 	// What git refuses to print here, it refuses for the caller too.
 	return string(out.data), err == nil || cmd.ProcessState != nil && cmd.ProcessState.Exited() && !out.full() && ctx.Err() == nil
+}
+
+// history is [Repository.printed] for a command that reads only commits and the index.
+func (r Repository) history(ctx context.Context, limit int, args ...string) (text string, whole bool) {
+	const longestKept = 256 << 10
+	whole = true
+	text = recall(r, fmt.Sprintf("%q %d", args, limit), func() (string, func(*basis)) {
+		if text, whole = r.printed(ctx, limit, args...); !whole || len(text) > longestKept {
+			return text, nil
+		}
+		return text, (*basis).watchHistory
+	})
+	return text, whole
 }
 
 // unfiltered is [Repository.withoutFilters], which needs no process while the settings stay as they are.
