@@ -22,10 +22,11 @@ func (r *run) printsPatch(c *program.Clause) {
 	if !ok {
 		return
 	}
-	if c.As == "blame" {
+	switch c.As {
+	case "blame":
 		r.printsBlame(c)
 		return
-	} else if c.As == "show" {
+	case "show":
 		if r.printsBlobs(); len(r.in.Operands) > 0 && !slices.ContainsFunc(r.in.Operands, isCommit) {
 			return
 		}

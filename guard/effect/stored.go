@@ -50,7 +50,7 @@ func (r *run) printsBlame(c *program.Clause) {
 	if leak.IsSecret(file.Labels) { // its name says enough
 		return
 	}
-	r.input = append(r.input, r.fromGit(r.cmd.Site.Text+" of "+file.Resolved, func() *leak.Text {
+	r.input = append(r.input, r.fromGit(r.cmd.Text+" of "+file.Resolved, func() *leak.Text {
 		var text *leak.Text
 		if len(operands) > 1 && operands[0].Known() && !strings.Contains(operands[0].Text, "..") && !path.IsAbs(name.Text) {
 			text = r.storedText(operands[0].Text+":./"+name.Text, name.Text)
@@ -99,7 +99,7 @@ func (r *run) searchesCommits(s *selection) {
 			}
 		}
 		if !whole {
-			r.input = append(r.input, r.fromGit(r.cmd.Site.Text, func() *leak.Text { return leak.Unknown(top) }))
+			r.input = append(r.input, r.fromGit(r.cmd.Text, func() *leak.Text { return leak.Unknown(top) }))
 		}
 	}
 	if len(commits) > maxPatches || slices.ContainsFunc(commits, value.HasHole) {

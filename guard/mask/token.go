@@ -136,11 +136,12 @@ func (p prefix) read(text string, start int, found []Credential) ([]Credential, 
 	end := skip(text, body, func(c byte) bool { return isWord(c) || hasDots && c == '.' })
 	token := strings.TrimRight(text[start:end], ".")
 	c := Credential{Start: start, End: start + len(token), Name: p.name, Example: isMadeUpToken(token[min(len(p.text), len(token)):])}
-	if p.length > 0 && len(token) != p.length || p.name == jwt && (strings.Count(token, ".") < 2 || len(token)-strings.LastIndexByte(token, '.') < 20) {
+	switch {
+	case p.length > 0 && len(token) != p.length || p.name == jwt && (strings.Count(token, ".") < 2 || len(token)-strings.LastIndexByte(token, '.') < 20):
 		c.Kind, c.Example = random, true // such as any JSON in base64
-	} else if p.name == jwt {
+	case p.name == jwt:
 		c.Example = !opensAnything(token)
-	} else if IsFirebaseKey("", text, start) {
+	case IsFirebaseKey("", text, start):
 		c.Example = true
 	}
 	return append(found, c), end
