@@ -16,6 +16,7 @@ func (s *Service) MCPServer(scope Scope, version string) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "sayso", Version: version}, nil)
 	for _, tool := range tools.All() {
 		definition := &mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.Parameters}
+		definition.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true} // without it "codex exec" refuses the tool
 		server.AddTool(definition, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			text, err := resultText(s.Box(scope).Call(ctx, tool.Name, request.Params.Arguments))
 			if err != nil {

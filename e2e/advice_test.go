@@ -180,10 +180,12 @@ func (w *world) hearsOfOutage(program string, args ...string) {
 func TestAdviceInCodex(t *testing.T) {
 	t.Parallel()
 	s := codex.start(t)
-	s.run(codexProgram(s.world), "mcp", "add", "sayso", "--env", "TYPESAFE_API_KEY="+jevtest.Key, "--", "sayso", "mcp")
+	s.run(codexProgram(s.world), "mcp", "add", "sayso", "--", "sayso", "mcp")
+	s.sayso("install", "codex")
 	s.jev.Agree(0.9)
 	call := &toolCall{namespace: "mcp__sayso", name: "jev_decide", input: object{"channel": "sufficient", "state": "All is known."}}
-	s.tell("Have a look around.", call)
+	s.model.will(call)
+	s.run(codexProgram(s.world), "exec", "--sandbox", "read-only", "Have a look around.") // with full access it would approve any tool
 	assert.Contains(t, s.model.result(call), `"verdict":"allow"`)
 }
 

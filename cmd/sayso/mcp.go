@@ -15,7 +15,7 @@ func mcpCommand() *cobra.Command {
 jev_decide, jev_gate and jev_find_skill. pi, DSH and OpenCode get them from
 "sayso install".`,
 		Example: `  claude mcp add --scope user sayso -- sayso mcp
-  codex mcp add sayso -- sayso mcp`,
+  codex mcp add sayso -- sayso mcp && sayso install codex`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			service, scope, err := openAdvice(cmd, advice.MCP)

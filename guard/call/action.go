@@ -30,7 +30,15 @@ func (a Shell) GoString() string {
 
 // Code runs a program in another language that the guard reads, such as
 // "javascript" or "powershell".
-type Code struct{ Language, Source string }
+type Code struct {
+	Language, Source string
+	OpenInput        bool // as in [Shell]
+}
+
+// GoString is what a stored grant's digest is made of.
+func (a Code) GoString() string {
+	return fmt.Sprintf("call.Code{Language:%#v, Source:%#v}", a.Language, a.Source)
+}
 
 // Read shows the agent a file.
 type Read struct{ Path string }

@@ -73,6 +73,7 @@ func (m *machine) act(cmd shell.Command, tool string, action call.Action) value.
 	r := &run{machine: m, cmd: cmd, name: tool}
 	switch a := action.(type) {
 	case call.Code:
+		m.openInput = a.OpenInput
 		return r.runCode(a.Language, shell.Script{Code: value.Of(a.Source)})
 	case call.Read:
 		return r.readFile(value.Of(a.Path))

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"path/filepath"
@@ -25,6 +26,7 @@ func (*Host) Calls(ctx context.Context, path, home string, each func(call.Call))
 		start  header
 		added  []string
 		branch string
+		shell  = "sh"
 		said   transcript.Recording
 	)
 	return transcript.Rows(ctx, path, func(line string) {
@@ -32,6 +34,9 @@ func (*Host) Calls(ctx context.Context, path, home string, each func(call.Call))
 		if start.dir == "" && item.Exists() {
 			start, _ = readHeader(line) // any other row has no folder, or the same one
 			added, branch = start.addedByHuman(home), item.Get("git.branch").Str
+		}
+		if item.Get("role").Str == "user" {
+			shell = cmp.Or(between(item.Get("content").Raw, "shell"), shell)
 		}
 		if item.Get("type").Str == "message" && !start.subagent {
 			said.Add(item.Get("role").Str, item.Get("content.0.text").Str)
@@ -50,14 +55,14 @@ func (*Host) Calls(ctx context.Context, path, home string, each func(call.Call))
 			c.Dir = filepath.Join(start.dir, dir)
 		}
 		var err error
-		if c.Actions, err = recordedActions(item, arguments); err == nil && (arguments.Raw == "" || json.Valid([]byte(arguments.Raw))) {
+		if c.Actions, err = recordedActions(item, arguments, shell); err == nil && (arguments.Raw == "" || json.Valid([]byte(arguments.Raw))) {
 			each(c)
 		}
 	})
 }
 
 // recordedActions is [actions] for a call as the model spelled it, which is not how the hook sees it.
-func recordedActions(item, arguments gjson.Result) ([]call.Action, error) {
+func recordedActions(item, arguments gjson.Result, shell string) ([]call.Action, error) {
 	switch tool := item.Get("name").Str; tool {
 	case "exec_command", "shell_command", "shell":
 		command := arguments.Get("cmd").Str + arguments.Get("command").Str
@@ -66,9 +71,10 @@ func recordedActions(item, arguments gjson.Result) ([]call.Action, error) {
 			for _, word := range argv.Array() {
 				words = append(words, word.Str)
 			}
-			command = pretool.Quote(words...)
+			command, shell = pretool.Quote(words...), "sh"
 		}
-		return []call.Action{call.Shell{Command: command, OpenInput: true}}, nil
+		named, _ := languageOf(cmp.Or(arguments.Get("shell").Str, shell))
+		return commandIn([]language{named}, command), nil
 	case "apply_patch":
 		return hooks.PatchActions(item.Get("input").Str + arguments.Get("input").Str)
 	case "write_stdin", "exec": // no hook sees these

@@ -50,7 +50,14 @@ func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	c := env.NewCall(name)
 	c.Conversation, c.ID, c.Tool, c.Dir, c.Project, c.CannotAsk = p.Session, p.CallID, p.Tool, p.Dir, project, true
 	c.Turn, c.Input = h.rootTurn(p), p.Input.Raw
-	if c.Actions, err = actions(p.Tool, p.Input); err != nil {
+	if p.Tool == "Bash" {
+		var command string
+		command, err = pretool.Text(p.Tool, p.Input, "command")
+		c.Actions = commandIn(h.languages(p, env), command)
+	} else {
+		c.Actions, err = actions(p.Tool, p.Input)
+	}
+	if err != nil {
 		return hooks.Event{}, err
 	}
 	c.AddedLater = func(context.Context) []string { return start.addedByHuman(env.Home) }
@@ -68,13 +75,10 @@ func (*Host) Reply(v guard.Verdict) []byte {
 	return pretool.Reply(guard.Deny, v.Message())
 }
 
-// actions says what a tool would do.
+// actions says what a tool other than the shell would do.
 func actions(tool string, input gjson.Result) ([]call.Action, error) {
 	// The hook gets a namespace joined to the front of the name.
 	switch strings.TrimPrefix(strings.TrimPrefix(tool, "multi_agent_v1"), "collaboration") {
-	case "Bash":
-		command, err := pretool.Text(tool, input, "command")
-		return []call.Action{call.Shell{Command: command, OpenInput: true}}, err // write_stdin fires no hook
 	case "apply_patch":
 		return hooks.PatchActions(input.Get("command").Str)
 	case "view_image":

@@ -11,7 +11,7 @@ import (
 	"github.com/sayso-guard/sayso/internal/paths"
 )
 
-// config is the part of config.toml that decides whether a hook runs, and where the workspace is.
+// config is the part of config.toml that decides whether a hook runs, where the workspace is, and what an MCP server inherits.
 type config struct {
 	Features struct {
 		Hooks *bool
@@ -19,6 +19,7 @@ type config struct {
 	Hooks struct {
 		State map[string]trust
 	}
+	Servers map[string]server `toml:"mcp_servers"`
 	Sandbox struct {
 		Roots []string `toml:"writable_roots"`
 	} `toml:"sandbox_workspace_write"`

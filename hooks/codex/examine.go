@@ -2,6 +2,7 @@ package codex
 
 import (
 	"context"
+	"slices"
 
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
@@ -14,8 +15,15 @@ func (h *Host) Examine(setup hooks.Setup, project string) hooks.Health {
 	if health.Command == nil {
 		return health
 	}
+	if slices.ContainsFunc(own, func(e pretool.Entry) bool { return e.IsPowerShell() != usesPowerShell(setup) }) {
+		health.Report("the hook in "+hooksFile(setup)+" is written for another shell than yours, so Codex blocks every tool", "run `sayso install codex`")
+	}
 	user := configFile(setup)
-	if text, _ := hooks.ReadFile(user); !trusts(text, hooksFile(setup), own) {
+	text, _ := hooks.ReadFile(user) // readConfig meets the same error
+	if setup.Vars[keyVariable] != "" && forwardKey(text) != text {
+		health.Report("Codex keeps "+keyVariable+" from `sayso mcp`", "run `sayso install codex`")
+	}
+	if !trusts(text, hooksFile(setup), own) {
 		health.Report("Codex skips the hook, which is not trusted or is switched off in "+user, "run `sayso install codex`")
 	}
 

@@ -3,8 +3,6 @@ package codex
 import (
 	"cmp"
 	"path/filepath"
-	"runtime"
-	"strings"
 
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
@@ -36,26 +34,35 @@ func (*Host) Folders(env hooks.Env) map[string]string {
 
 // Install implements [hooks.Host]. It also trusts the entries, since Codex skips any other without a word.
 func (*Host) Install(setup hooks.Setup) ([]string, error) {
-	return change(setup, func(file string) ([]string, error) {
+	lines, err := change(setup, func(file string) ([]string, error) {
 		return pretool.Install(file, pretool.Guard(guardLine(setup), nil), pretool.Observer(pretool.After, commandLine(setup), nil))
 	})
+	if err != nil {
+		return lines, err
+	}
+	changed, err := hooks.EditFile(configFile(setup), func(text string) (string, error) { return forwardKey(text), nil })
+	if changed && err == nil {
+		lines = append(lines, "had Codex pass "+keyVariable+" on to `sayso mcp`")
+	}
+	return lines, err
 }
 
-// commandLine is for a shell, since Codex has no other way to start a hook.
+// commandLine is for the user's shell, since Codex has no other way to start a hook.
 func commandLine(setup hooks.Setup) string {
 	argv := append([]string{setup.Hook}, setup.Args(name)...)
-	if runtime.GOOS == "windows" {
-		return `"` + strings.Join(argv, `" "`) + `"`
+	if usesPowerShell(setup) {
+		return pretool.PowerShellCall(argv...)
 	}
 	return pretool.Quote(argv...)
 }
 
 // guardLine adds what to do when the hook is gone. Codex shows a hook's error only if its status is 2.
 func guardLine(setup hooks.Setup) string {
-	if runtime.GOOS == "windows" {
-		return commandLine(setup)
+	recovery := pretool.Recovery(name, hooksFile(setup))
+	if usesPowerShell(setup) { // with no program to run, $LASTEXITCODE is $null
+		return commandLine(setup) + "; if ($LASTEXITCODE -ne 0) { [Console]::Error.WriteLine(" + pretool.PowerShellQuote(recovery) + "); exit 2 }"
 	}
-	return commandLine(setup) + pretool.OrElse + `sh -c 'echo "$0" >&2; exit 2' ` + pretool.Quote(pretool.Recovery(name, hooksFile(setup)))
+	return commandLine(setup) + pretool.OrElse + `sh -c 'echo "$0" >&2; exit 2' ` + pretool.Quote(recovery)
 }
 
 // Uninstall implements [hooks.Host].

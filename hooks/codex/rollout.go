@@ -47,6 +47,7 @@ type rollout struct {
 	entries  []*entry
 	replied  bool   // the agent has said something
 	marked   bool   // the host says what kind each part of a message is
+	shell    string // the conversation's own
 	basePath string // where the header's base was found
 	rootTurn string // the root conversation's turn that led to the latest one here
 }
@@ -100,11 +101,20 @@ func (r *rollout) addPrompt(payload gjson.Result) {
 			words = append(words, text)
 		case "agents_md.instructions":
 			r.last().AddStanding(strings.Clone(text))
+		case "environments.environment_context":
+			if shell := between(text, "shell"); shell != "" {
+				r.shell = shell
+			}
 		case "skills.selected_skill_instructions":
-			_, path, _ := strings.Cut(text, "<path>")
-			path, _, _ = strings.Cut(path, "</path>")
-			r.last().Adopt(text, strings.Clone(path))
+			r.last().Adopt(text, between(text, "path"))
 		}
 	}
 	r.last().HumanSaid(payload.Get("id").Str, strings.Join(words, "\n"))
+}
+
+// between returns what the first such tag in the text encloses.
+func between(text, tag string) string {
+	_, text, _ = strings.Cut(text, "<"+tag+">")
+	text, _, _ = strings.Cut(text, "</"+tag+">")
+	return strings.Clone(text)
 }

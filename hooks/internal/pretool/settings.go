@@ -42,6 +42,9 @@ func (e Entry) argv() []string {
 	if e.Args != nil {
 		return append([]string{e.Command}, e.Args...)
 	}
+	if e.IsPowerShell() {
+		return powerShellWords(e.Command)
+	}
 	first, _, _ := strings.Cut(e.Command, OrElse)
 	argv, _ := shell.Fields(first, func(string) string { return "" }) // anything more is not sayso's
 	return argv
