@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -92,6 +93,22 @@ func TestClaudeUndoesACommandThatTimedOutIntoTheBackground(t *testing.T) {
 	})
 }
 
+func TestClaudeKeepsAnEditSavedWhileItsPromptIsOpen(t *testing.T) {
+	t.Parallel()
+	s := claude.start(t)
+	s.jev.Agree(0.7)
+	s.model.will(s.host.shell("ls"), s.host.shell(discard)) // the first starts the resident
+	term := s.terminal(claudeProgram(s.world), "--permission-mode", "default", request)
+	term.await("Do you want to proceed?")
+	s.write("notes.txt", "saved meanwhile\n")
+	time.Sleep(5 * time.Second)
+	term.press("1")
+	term.await(farewell)
+	require.Equal(t, committed, s.read("notes.txt"))
+	s.sayso("undo", "--yes")
+	assert.Equal(t, "saved meanwhile\n", s.read("notes.txt"))
+}
+
 func TestCodexUndoesPatches(t *testing.T) {
 	t.Parallel()
 	s := codex.start(t)
@@ -147,7 +164,8 @@ func (w *world) snapshot() map[string]string {
 
 // openCalls lists the calls in the undo store whose end sayso has not heard of.
 func (w *world) openCalls() []string {
-	open, err := filepath.Glob(filepath.Join(paths.State(w.home), "undo", "open", "*"))
+	w.sayso("undo", "--list") // it waits for the resident
+	open, err := filepath.Glob(filepath.Join(paths.State(w.home), "undo", "open", "[0-9a-f]*"))
 	require.NoError(w.t, err)
 	return open
 }

@@ -4,13 +4,14 @@
 // of the workspace if the call may change anything there. After it, [Store.Finish]
 // works out what did change, and leaves a [Record] of just that. [Store.Choose]
 // says what taking records back would do, and [Plan.Apply] does it, leaving a
-// record of its own.
+// record of its own. A long-lived process has [Workspaces], and does in the background
+// what no reply need wait for.
 //
 // # The store
 //
 //	objects/ID   content, named by the id that git would give it; a pack of small files; a list of chunks
 //	trees/KEY    a log of how one workspace has differed from its last commit
-//	open/KEY     a call that has not been reported as finished
+//	open/KEY     a call that has not been reported as finished; a spare file for the next
 //	calls/NAME   what a finished call changed
 //
 // A clean tracked file is never copied for a workspace: its id in the commit

@@ -47,7 +47,7 @@ func (s Store) finish(ctx context.Context, r Record, followed *followed, took ti
 		}
 	}
 	changes, err := s.changesOf(ctx, r, time.Now())
-	if began := r.End.Add(-took - hookDelay); err == nil && took > 0 && began.After(r.Start) {
+	if began := r.End.Add(-took - hookDelay); err == nil && took > 0 && began.Sub(r.Start) > shortestPrompt {
 		changes = s.sinceBeginning(ctx, changes, followed.asOf(r.ID, began), began)
 	}
 	if changes = realChanges(changes); len(changes) > 0 {

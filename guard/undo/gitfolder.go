@@ -21,7 +21,7 @@ func (s *scan) noteGitsFiles(ctx context.Context) {
 	list := func(name string) files {
 		return s.writer.list(ctx, Target{Path: Name(name), Deep: true}, s.folders, func(Name) bool { return true })
 	}
-	if private == s.root+"/.git" && (s.tree.hasHistory() || s.tree.isNested && s.git.HasUnpushed(ctx)) {
+	if private == s.root+"/.git" && (s.tree.hasHistory() || s.tree.repository.IsNested && s.git.HasUnpushed(ctx)) {
 		size := int64(0)
 		found = list(private)
 		for _, state := range found {
@@ -70,7 +70,7 @@ func (c Change) isWholeRepository(start time.Time) bool {
 	} else if !c.Before.Exists() {
 		return c.Named && c.After.Exists() // a log may merely have begun to keep it
 	}
-	born, _ := birthAndNames(string(c.Path))
+	born := birth(string(c.Path))
 	return !c.After.Exists() || born > start.UnixNano()-tick(born)
 }
 

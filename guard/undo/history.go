@@ -57,9 +57,8 @@ func markMovedIn(changes []Change, start time.Time) {
 	}
 	for i, c := range changes {
 		if !c.Before.Exists() && (c.After.Type == File || c.After.Type == Link) && !ids[c.After.ID] && !inodes[c.After.Inode] {
-			born, names := birthAndNames(string(c.Path))
-			born = cmp.Or(born, c.After.Modified)
-			changes[i].MovedIn = names <= 1 && born < start.UnixNano()-tick(born)
+			born := cmp.Or(birth(string(c.Path)), c.After.Modified)
+			changes[i].MovedIn = !c.After.Shared && born < start.UnixNano()-tick(born)
 		}
 	}
 }

@@ -74,7 +74,7 @@ func (w *writer) open(r Record, callID string) error {
 			_ = put(func(name string) error { return os.Rename(used.Name(), name) }) // or its end goes unreported
 			checkpoint()
 		}
-		if ws.spare.file, _ = create(w.path(openDir, rand.Text())); ws.spare.file != nil {
+		if ws.spare.file, _ = create(w.path(openDir, "spare-"+rand.Text())); ws.spare.file != nil {
 			_, _ = ws.spare.file.WriteString("\n") // the first write is the slow one
 		}
 	}()

@@ -17,7 +17,9 @@ const (
 	followInterval = 500 * time.Millisecond
 	maxFollowed    = 8       // calls
 	maxFollowBytes = 8 << 20 // for each, since a build's log changes all the time
-	hookDelay      = time.Second / 2
+
+	hookDelay      = time.Second // by which the report of a call's end may be late
+	shortestPrompt = time.Second // in which the human could have saved anything
 )
 
 // Start keeps again what a call could destroy, when the human has just said yes to it.
@@ -25,7 +27,7 @@ func (s Store) Start(ctx context.Context, conversation, callID string) error {
 	name := s.openFile(conversation, callID)
 	r, err := readRecord(name)
 	if err != nil {
-		return nil //nolint:nilerr // nothing was kept for it
+		return nil // nothing was kept for it
 	}
 	ctx, cancel := context.WithTimeout(ctx, keepTime)
 	defer cancel()

@@ -46,7 +46,7 @@ func TestEditsSavedBeforeACallWhoseDurationTheHostReports(t *testing.T) {
 		for !b.config.Undo.Workspaces.HasKeptAgain() {
 			time.Sleep(10 * time.Millisecond)
 		}
-		time.Sleep(time.Second)
+		time.Sleep(2200 * time.Millisecond)
 		began := time.Now()
 		b.sh(discarding)
 		result.Took = time.Since(began)

@@ -61,7 +61,7 @@ func TestAFolderNamedBuildOutsideARepository(t *testing.T) {
 }
 
 func TestWritesThroughHardLinks(t *testing.T) {
-	eachWay(t, func(t *testing.T, b *bench) {
+	eachWay(t, func(_ *testing.T, b *bench) {
 		b.withWork().callAs(opaque, "true")
 		b.sh("ln draft.md notes/twin.md; echo list > ~/list; ln ~/list list")
 		b.takesBack("named", func() guard.Verdict { return b.call("echo lost > list") })

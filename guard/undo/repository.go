@@ -18,6 +18,8 @@ type repositoryState struct {
 	Private string `json:"private,omitempty"`
 	Shared  string `json:"shared,omitempty"`
 	Stamps  files  `json:"stamps,omitempty"` // nil when git must be asked
+
+	IsNested bool `json:"nested,omitempty"` // it lies within a workspace
 }
 
 // stamp looks at each file and folder that git replaces something in when it changes a ref or the index.

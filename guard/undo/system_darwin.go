@@ -13,10 +13,10 @@ func details(info fs.FileInfo) (changed int64, inode uint64, names int) {
 	return stat.Ctimespec.Nano(), stat.Ino, int(stat.Nlink)
 }
 
-func birthAndNames(name string) (born int64, names int) {
+func birth(name string) int64 {
 	var stat unix.Stat_t
 	_ = unix.Lstat(name, &stat) // zero says that it is not known
-	return stat.Btim.Nano(), int(stat.Nlink)
+	return stat.Btim.Nano()
 }
 
 // clone makes a copy that shares its blocks, if the file system can.

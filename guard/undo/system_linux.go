@@ -16,13 +16,13 @@ func details(info fs.FileInfo) (changed int64, inode uint64, names int) {
 	return stat.Ctim.Nano(), stat.Ino, int(stat.Nlink)
 }
 
-// birthAndNames returns when a file was made and how many hard links it has, or zeros.
-func birthAndNames(name string) (born int64, names int) {
+// birth returns when a file was made, or zero.
+func birth(name string) int64 {
 	var stat unix.Statx_t
-	if unix.Statx(unix.AT_FDCWD, name, unix.AT_SYMLINK_NOFOLLOW, unix.STATX_BTIME|unix.STATX_NLINK, &stat) != nil || stat.Mask&unix.STATX_BTIME == 0 {
-		return 0, int(stat.Nlink)
+	if unix.Statx(unix.AT_FDCWD, name, unix.AT_SYMLINK_NOFOLLOW, unix.STATX_BTIME, &stat) != nil || stat.Mask&unix.STATX_BTIME == 0 {
+		return 0
 	}
-	return time.Unix(stat.Btime.Sec, int64(stat.Btime.Nsec)).UnixNano(), int(stat.Nlink)
+	return time.Unix(stat.Btime.Sec, int64(stat.Btime.Nsec)).UnixNano()
 }
 
 // clone makes a copy that shares its blocks, if the file system can.

@@ -11,7 +11,7 @@ func details(info fs.FileInfo) (changed int64, inode uint64, names int) {
 	return info.ModTime().UnixNano(), 0, 0
 }
 
-func birthAndNames(string) (born int64, names int) { return 0, 0 }
+func birth(string) int64 { return 0 }
 
 func clone(_, _ string) bool { return false }
 

@@ -13,12 +13,12 @@ func details(info fs.FileInfo) (changed int64, inode uint64, names int) {
 	return max(info.ModTime().UnixNano(), info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds()), 0, 0
 }
 
-func birthAndNames(name string) (born int64, names int) {
+func birth(name string) int64 {
 	info, err := os.Lstat(name)
 	if err != nil {
-		return 0, 0
+		return 0
 	}
-	return info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds(), 0
+	return info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds()
 }
 
 func clone(_, _ string) bool { return false }

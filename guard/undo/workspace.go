@@ -48,7 +48,6 @@ type tree struct {
 
 	mayWatch bool
 	watcher  *watcher // nil unless every change since the last scan is known to it
-	isNested bool
 
 	// Of what is known.
 	gap    Gap
@@ -145,7 +144,7 @@ func (w *writer) scanLocked(ctx context.Context, t *tree, isNested bool) (err er
 	defer func() {
 		if err != nil { // the events that it has taken are lost
 			t.unwatch()
-			t.repository = repositoryState{}
+			t.repository.Stamps = nil
 		}
 	}()
 	began := time.Now()
@@ -154,7 +153,7 @@ func (w *writer) scanLocked(ctx context.Context, t *tree, isNested bool) (err er
 		events = t.watcher.drain()
 	}
 	// Most calls find nothing changed, which takes neither the lock nor git.
-	if t.watcher != nil && events.isEmpty() && (t.isNested || !isNested) && !t.gap.Why.isPassing() && t.repository.isCurrent() &&
+	if t.watcher != nil && events.isEmpty() && (t.repository.IsNested || !isNested) && !t.gap.Why.isPassing() && t.repository.isCurrent() &&
 		lstat(w.path(treesDir, t.Log)).Size == t.Offset && t.sharedThatChanged() == nil {
 		return nil
 	}
@@ -175,8 +174,8 @@ func (w *writer) scanLocked(ctx context.Context, t *tree, isNested bool) (err er
 		t.unwatch()
 		t.summarize()
 	}
-	if isNested && !t.isNested || t.hasHistory() && t.gap.Why.isPassing() {
-		t.isNested, t.repository.Stamps = true, nil
+	if isNested && !t.repository.IsNested || t.hasHistory() && t.gap.Why.isPassing() {
+		t.repository.IsNested, t.repository.Stamps = true, nil
 	}
 	e, err := newScan(w, t, began).run(ctx, events)
 	if err == nil && (t.Log == "" || e.Base != t.base || e.Inode != t.inode || len(e.Changes)+len(e.Clean) > 0) {
