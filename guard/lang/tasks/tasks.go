@@ -1,5 +1,6 @@
 // Package tasks finds the shell code that a task runner would run, from the
-// content of its task file: a Makefile, a justfile or a package.json.
+// content of its task file: a Makefile, a justfile or a package.json. A [Workspace]
+// tells which packages of a monorepo a command selects, and what turbo and Nx run in them.
 //
 // Each function returns pieces of code, in order, that the runner would hand to
 // one shell each, prerequisites first. The result is nil when there is no such
