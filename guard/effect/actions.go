@@ -48,13 +48,14 @@ func init() {
 		"use":       {do: (*run).usesDatabase},
 		"configure": {do: func(*run, *program.Clause) {}}, // see [run.frameworkSettings]
 
-		"exec":      {do: (*run).execs},
+		"exec":      {do: inPackages((*run).execs)},
 		"feed":      {do: (*run).feeds},
 		"git-alias": {do: (*run).expandsAlias},
-		"code":      {do: (*run).codes, despiteHelp: true},
+		"code":      {do: inPackages((*run).codes), despiteHelp: true},
 		"snippet":   {do: (*run).snippets},
 		"verb":      {do: func(*run, *program.Clause) {}}, // see [toolCall.text]
 		"script":    {do: (*run).scripts, despiteHelp: true},
+		"packages":  {do: (*run).selectsPackages, despiteHelp: true},
 		"task":      {do: (*run).tasks, despiteHelp: true},
 
 		"git-patch":  {do: (*run).printsPatch},

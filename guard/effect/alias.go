@@ -35,13 +35,13 @@ func (r *run) expandsAlias(c *program.Clause) {
 	}
 	at := slices.IndexFunc(r.in.Args, func(word value.Value) bool { return word.Text == name.Text })
 	code, isShell := strings.CutPrefix(strings.TrimSpace(definition.Text), "!")
-	command := "git"
+	words := []string{"git"}
 	for _, setting := range r.in.Select(program.Words{"-c"}) {
 		if slices.ContainsFunc(r.in.Args[:at], func(word value.Value) bool { return word.Text == setting.Text }) {
-			command += " -c " + quoted(setting.Text)
+			words = append(words, "-c", quoted(setting.Text))
 		}
 	}
-	if !isShell {
+	if command := strings.Join(words, " "); !isShell {
 		code = command + " " + code
 	} else if command != "git" { // git hands its settings on to every git that the alias starts
 		code = "git() { command " + command + ` "$@"; }; ` + code

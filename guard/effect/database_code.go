@@ -66,7 +66,7 @@ func settingsInCode(code string) (all []setting) {
 			expression = expression[:len(expression)-1]
 			finish()
 			key = strings.ToLower(name)
-		case token == "\n" && (expression == nil || strings.Contains("|?", tokens[i-1])): // the value goes on
+		case token == "\n" && (expression == nil || tokens[i-1] == "|" || tokens[i-1] == "?"): // the value goes on
 		case token == "," || token == ";" || token == "\n":
 			finish()
 		default:

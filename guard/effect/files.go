@@ -122,7 +122,7 @@ func (r *run) writes(c *program.Clause) {
 	}
 	traits := r.in.Traits(c)
 	for _, name := range names {
-		if !slices.Contains([]string{"", "-", "/dev/stdout", "/dev/stderr"}, name.Text) {
+		if !slices.Contains([]string{"", "-", "/dev/stdout"}, name.Text) {
 			r.writeFile(name, content, traits)
 			r.spent = true
 		}
@@ -130,6 +130,9 @@ func (r *run) writes(c *program.Clause) {
 }
 
 func (r *run) writeFile(name, content value.Value, traits []string) {
+	if r.where == "" && !slices.Contains(traits, "move") && !slices.Contains(traits, traitSymbolic) && r.cmd.Send(name.Text, content) {
+		return
+	}
 	use := place.Writing
 	if slices.Contains(traits, traitSymbolic) {
 		use = place.Unlinking

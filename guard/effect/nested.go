@@ -57,7 +57,7 @@ func (r *run) execs(c *program.Clause) {
 	if c.As == "search" {
 		words = r.in.Nested(c)
 	}
-	if len(words) > 0 {
+	if len(words) > 0 && (r.in.Listing != program.Unlisted || !r.isPlainFile(words[0])) {
 		r.nested(c, func() value.Value { return r.exec(words) })
 	}
 }

@@ -28,7 +28,8 @@ type run struct {
 
 	chosen   map[string][]value.Value // the settings of a search, by the variants of "choose"
 	cameUpon map[string]bool          // the files in its input that it does not name
-	filtered bool                     // its output is whole lines of its input
+	packages packageSelection
+	filtered bool // its output is whole lines of its input
 }
 
 // Run implements [shell.Machine].
@@ -56,8 +57,13 @@ func (m *machine) Run(cmd shell.Command) value.Value {
 		r.emit(Effect{Kind: "run", Traits: []string{"program"}, Name: first.Text, Args: texts(cmd.Args[1:]), Carries: m.origins(first)})
 	}
 	in := m.programs.Parse(r.name, cmd.Args[1:])
-	in.Stdin, in.OpenInput, in.Env = cmd.Stdin, m.openInput, cmd.Env
-	return m.invoke(cmd, in, (*run).asUnlisted)
+	in.Stdin, in.OpenInput = cmd.Stdin, m.openInput
+	in.SetEnv(cmd.Env)
+	output := m.invoke(cmd, in, (*run).asUnlisted)
+	if session, obeys := shell.SessionOf(first); obeys {
+		return value.Join([]value.Value{output, session}, "")
+	}
+	return output
 }
 
 var windowsExtension = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\.(exe|cmd|bat)$`) })

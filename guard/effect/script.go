@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 	"syscall"
@@ -159,8 +160,17 @@ func (r *run) execute(file *place.Path) (output value.Value, isScript bool) {
 	return value.Join(r.printed, ""), true
 }
 
-func isBinary(path string) bool {
-	file, _, err := textfile.Open(path)
+// isPlainFile reports whether a word that may start a command names a file which says of itself that it is no shell script.
+func (r *run) isPlainFile(word value.Value) bool {
+	if !strings.Contains(word.Text, "/") || slices.Contains([]string{"", ".sh", ".bash", ".zsh", ".command", ".bat", ".cmd", ".ps1"}, path.Ext(word.Text)) {
+		return false
+	}
+	file := r.resolve(word, place.Reading)
+	return file.Exists && r.written[file.Resolved] == nil && !isBinary(file.Resolved) && !strings.HasPrefix(r.privateText(file.Resolved), "#!")
+}
+
+func isBinary(name string) bool {
+	file, _, err := textfile.Open(name)
 	if err != nil {
 		return false
 	}

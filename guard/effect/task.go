@@ -21,34 +21,71 @@ func (r *run) tasks(c *program.Clause) {
 	if len(args) > 0 && args[0].Text == "--" {
 		args = args[1:]
 	}
-	defer r.connectsByName(words, len(r.Effects))
-	file, content := r.taskFile(r.in.Select(c.To), c.As != "make")
-	var pieces []string
-	if file != nil {
-		pieces = r.piecesOf(c.As, content.Text, words, len(args) > 0)
+	var found, unread bool
+	first, steps := len(r.Effects), r.stepsOf(c, r.in.Targets(c))
+	if steps == nil && c.As != "turbo" && c.As != "nx" {
+		found = r.runTasks(c, c.As, r.in.Select(c.To), words, args)
 	}
-	if pieces == nil {
-		if len(words) > 0 && !slices.ContainsFunc(texts(args), program.IsHelpOption) {
-			r.emit(Effect{Kind: "operate", System: "task", Name: r.commandName(r.in.Names), Words: words})
-		}
+	for _, step := range steps {
+		found, unread = r.runStep(c, step, args) || found, unread || step.Unread && step.Asked
+	}
+	if (!found || unread) && len(words) > 0 && !slices.ContainsFunc(texts(args), program.IsHelpOption) {
+		r.emit(Effect{Kind: "operate", System: "task", Name: r.commandName(r.in.Names), Words: words})
+	}
+	if !found || slices.ContainsFunc(steps, func(step tasks.Step) bool { return step.Unread }) {
 		r.opaque()
-		return
+	} else { // the runner may do more than its file shows, as Make does by its built-in rules
+		r.emit(Effect{Kind: "change", System: "project", Name: r.commandName(words)})
 	}
-	key := strings.Join(append([]string{file.Resolved}, words...), "\x00")
+	if steps == nil || !found {
+		r.connectsByName(words, first)
+	}
+}
+
+// runStep reports whether the package has the task.
+func (r *run) runStep(c *program.Clause, step tasks.Step, args []value.Value) (found bool) {
+	defer func(dir string) { r.cmd.Dir = dir }(r.cmd.Dir)
+	if r.cmd.Dir = step.Dir; !step.Asked {
+		args = nil
+	}
+	first := len(r.Effects)
+	if step.Script != "" {
+		found = r.runTasks(c, "package", []value.Value{value.Of(step.Dir + "/package.json")}, []string{step.Script}, args)
+	} else if found = step.Code != nil; found {
+		r.runPieces(c, step.Dir+"\x00"+step.Task, step.Dir, shell.Script{}, step.Code, nil)
+	}
+	if found || step.Unread && step.Asked {
+		r.connectsByName([]string{step.Task}, first)
+	}
+	return found
+}
+
+// runTasks reports whether the first of the files that is there has the tasks.
+func (r *run) runTasks(c *program.Clause, format string, files []value.Value, words []string, args []value.Value) bool {
+	file, content := r.taskFile(files, format != "make")
+	if file == nil {
+		return false
+	}
+	dir, pieces := r.cmd.Dir, r.piecesOf(format, content.Text, words, len(args) > 0)
+	if format != "make" {
+		dir = path.Dir(file.Written)
+	}
+	r.runPieces(c, strings.Join(append([]string{file.Resolved}, words...), "\x00"), dir, shell.Script{Code: content, File: file.Resolved}, pieces, args)
+	return pieces != nil
+}
+
+// runPieces runs each in a shell of its own, unless the task that the key stands for is running already.
+func (r *run) runPieces(c *program.Clause, key, dir string, from shell.Script, pieces []string, args []value.Value) {
 	if slices.Contains(r.stack, key) {
 		return
 	}
+	from.Dialect, from.Args = shell.Bash, append([]value.Value{value.Of("sh")}, args...)
 	for _, piece := range pieces {
 		r.nested(c, func() value.Value {
-			r.stack = append(slices.Clip(r.stack), key)
-			if c.As != "make" {
-				r.cmd.Dir = path.Dir(file.Written)
-			}
-			return r.cmd.Script(shell.Script{Dialect: shell.Bash, Code: content.With(piece), File: file.Resolved, Args: append([]value.Value{value.Of("sh")}, args...)})
+			r.stack, r.cmd.Dir, from.Code.Text = append(slices.Clip(r.stack), key), dir, piece
+			return r.cmd.Script(from)
 		})
 	}
-	// The runner may do more than its file shows, as Make does by its built-in rules.
-	r.emit(Effect{Kind: "change", System: "project", Name: r.commandName(words)})
 }
 
 // connectsByName looks each task up as "task:NAME", unless the effects from first on show which database it reaches.

@@ -17,6 +17,7 @@ type Entry struct {
 	Stop        int
 	Dry         Words
 	Dir         Words
+	Options     Words
 	Traits      map[string]Words
 	Identity    map[string]Words
 	Does        []Clause
@@ -98,7 +99,7 @@ func (r Regexp) matches(text string) bool {
 
 // selectors lists all with which the entry picks words.
 func (e *Entry) selectors() Words {
-	all := slices.Clone(e.Dry)
+	all := slices.Concat(e.Dry, e.Options)
 	for _, options := range mergeSelectors(e.Traits, e.Identity) {
 		all = append(all, options...)
 	}

@@ -74,6 +74,7 @@ func merge(a, b *Entry) *Entry {
 		Stop:        max(a.Stop, b.Stop),
 		Dry:         slices.Concat(a.Dry, b.Dry),
 		Dir:         slices.Concat(a.Dir, b.Dir),
+		Options:     slices.Concat(a.Options, b.Options),
 		Traits:      mergeSelectors(a.Traits, b.Traits),
 		Identity:    mergeSelectors(a.Identity, b.Identity),
 		Does:        slices.Concat(a.Does, b.Does),

@@ -14,7 +14,7 @@ import (
 func isMany(w word) bool { return w.many }
 
 func (sh *shell) isAssociative(name string) bool {
-	return sh.lookup(variable(sh.resolve(name))).has(associative)
+	return sh.lookup(variable(sh.resolve(name))).has(associative) || name == "BASH_CMDS" || name == "BASH_ALIASES"
 }
 
 // subscript is the key or the number between an array's brackets.
@@ -79,6 +79,7 @@ func (sh *shell) item(c contents, subscript string) []word {
 }
 
 func (sh *shell) setItem(name, subscript string, v value.Value) {
+	sh.setTiedItem(name, subscript, v)
 	c := sh.get(name)
 	if c.inherited {
 		c = contents{}

@@ -75,7 +75,8 @@ const (
 	exported attributes = 1 << iota
 	associative
 	integer
-	convertsCase // declare -l or -u
+	lowerCase
+	upperCase
 	reference
 	readonly
 	local

@@ -83,9 +83,7 @@ func (sh *shell) plainBuiltin(name string, args []word) bool {
 			sh.setText(options['p'], value.Of(value.Name))
 		}
 	case "hash":
-		if options, names := parseOptions(args, "p"); options['p'] != "" && len(names) > 0 {
-			sh.define(key{aliases, names[0].Text}, scalar(value.Of(options['p'])), 0)
-		}
+		sh.hash(args)
 		return false
 	case "shopt", "setopt", "unsetopt":
 		sh.setOptions(name, args)

@@ -26,7 +26,8 @@ func (sh *shell) walkCode(code value.Value, file string) outcome {
 		sh.notice(UnknownCode, code)
 		sh.trace(code)
 		if strings.Trim(code.Text, value.Unknown+value.Name+defaultIFS) == "" {
-			sh.print(stdout, value.From())
+			output, _ := SessionOf(code)
+			sh.print(stdout, output)
 			if !code.Known() {
 				sh.afterUnknownCode(code, file)
 			}

@@ -127,6 +127,9 @@ func (sh *shell) command(args []word) outcome {
 		return sh.mayFail()
 	}
 	defer sh.leave()
+	if !takesNoTime(args[0].Text) {
+		sh.pace.pauses++
+	}
 	if result, ok := sh.builtin(args[0].Text, args[1:]); ok {
 		return result
 	}
@@ -142,7 +145,7 @@ func (sh *shell) command(args []word) outcome {
 			return sh.call(args[1:])
 		})
 	}
-	return sh.run(args)
+	return sh.runHashed(args)
 }
 
 // run hands a command to the machine.

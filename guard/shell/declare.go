@@ -25,8 +25,10 @@ func (d *declaration) attributes(letters string) attributes {
 			all |= associative
 		case 'i':
 			all |= integer
-		case 'l', 'u':
-			all |= convertsCase
+		case 'l':
+			all |= lowerCase
+		case 'u':
+			all |= upperCase
 		case 'r':
 			all |= readonly
 		case 'n':
@@ -130,6 +132,9 @@ func (sh *shell) declareWord(d *declaration, arg word) {
 func (sh *shell) declare(d *declaration, name string, assign func()) {
 	d.named = true
 	on, off := d.attributes(d.on), d.attributes(d.off)
+	if on&(lowerCase|upperCase) != 0 { // the one ends the other
+		off |= (lowerCase | upperCase) &^ on
+	}
 	k := variable(name)
 	switch {
 	case strings.ContainsAny(d.on, "fF"):

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"math"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +32,9 @@ type stream struct {
 	fd      int // its number, for a process substitution
 	consume func(value.Value)
 }
+
+// isInputFile reports whether s reads a file, which Linux opens anew for whoever writes to /dev/fd/N.
+func (s *stream) isInputFile() bool { return s != nil && s.path != nil && s.content != nil }
 
 // descriptor is an open file descriptor. After a branch, one number can have several.
 type descriptor struct {
@@ -80,12 +84,16 @@ func (sh *shell) joinDescriptors(a, b []descriptor) []descriptor {
 }
 
 // descriptorAt returns the descriptor that a path such as /dev/stdin names.
-func descriptorAt(path string) (int, bool) {
-	if fd := slices.Index([]string{"/dev/stdin", "/dev/stdout", "/dev/stderr"}, path); fd >= 0 {
+func descriptorAt(name string) (int, bool) {
+	if !strings.Contains(name, "/dev/") && !strings.Contains(name, "/proc/") {
+		return 0, false
+	}
+	name = path.Clean(name)
+	if fd := slices.Index([]string{"/dev/stdin", "/dev/stdout", "/dev/stderr"}, name); fd >= 0 {
 		return fd, true
 	}
-	for _, folder := range []string{"/dev/fd/", "/proc/self/fd/"} {
-		if number, ok := strings.CutPrefix(path, folder); ok {
+	for _, folder := range []string{"/dev/fd/", "/proc/self/fd/", "/proc/thread-self/fd/", "/proc/" + value.Name + "/fd/"} { // the last is $$
+		if number, ok := strings.CutPrefix(name, folder); ok {
 			fd, err := strconv.Atoi(number)
 			return fd, err == nil
 		}

@@ -58,10 +58,24 @@ func widenDirs(old, seen []string) []string {
 	return old
 }
 
+// pace counts the background jobs so far, and the commands that may wait for something or leave a loop.
+type pace struct{ jobs, pauses int }
+
+func takesNoTime(command string) bool {
+	return slices.Contains([]string{":", "true", "false", "echo", "printf", "disown", "let"}, command)
+}
+
+// checkEndless is for a loop whose condition always holds, once it has been walked.
+func (sh *shell) checkEndless(before pace) {
+	if sh.pace.jobs > before.jobs && sh.pace.pauses == before.pauses {
+		sh.notice(ForkBomb, value.Of("an endless loop"))
+	}
+}
+
 func (sh *shell) whileClause(clause *syntax.WhileClause) {
-	printed := sh.printed
+	printed, before := sh.printed, sh.pace
 	sh.inLoop(func() {
-		done := unreachable()
+		done, entered := unreachable(), sh.dead
 		sh.repeat(func() {
 			test := sh.condition(clause.Cond...)
 			if clause.Until {
@@ -70,6 +84,9 @@ func (sh *shell) whileClause(clause *syntax.WhileClause) {
 			sh.state, done = test.ok, sh.join(done, test.failed)
 			sh.pass(clause.Do)
 		})
+		if done.dead > entered {
+			sh.checkEndless(before)
+		}
 		done.printed = sh.joinCaptures(done.printed, sh.printed)
 		if !sh.stopped {
 			sh.state = done
@@ -84,13 +101,16 @@ func (sh *shell) forClause(clause *syntax.ForClause) {
 		case *syntax.WordIter:
 			sh.forWords(clause, header)
 		case *syntax.CStyleLoop:
-			printed := sh.printed
+			printed, before := sh.printed, sh.pace
 			sh.eachWay(func() { sh.arithmetic(header.Init) })
 			sh.repeat(func() {
 				sh.eachWay(func() { sh.arithmetic(header.Cond) })
 				sh.pass(clause.Do)
 				sh.eachWay(func() { sh.arithmetic(header.Post) })
 			})
+			if header.Cond == nil {
+				sh.checkEndless(before)
+			}
 			sh.repeatOutput(printed)
 		}
 	})

@@ -110,7 +110,11 @@ func (sh *shell) open(r *syntax.Redirect) (streams []*stream, duplicated bool) {
 
 func (sh *shell) openPath(path value.Value, op syntax.RedirOperator) []*stream {
 	if fd, ok := descriptorAt(path.Text); ok {
-		return sh.streams(fd)
+		streams := sh.streams(fd)
+		if len(streams) != 1 || !streams[0].isInputFile() || op == syntax.RdrIn {
+			return streams
+		}
+		path = *streams[0].path
 	}
 	switch path.Text {
 	case "/dev/null":

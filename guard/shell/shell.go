@@ -17,6 +17,8 @@ package shell
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/sayso-guard/sayso/guard/value"
 )
@@ -57,7 +59,8 @@ const (
 	// is not wholly known, or that came from somewhere other than a file.
 	// What is known of it is walked as well.
 	UnknownCode Event = "unknown-code"
-	// ForkBomb is a function or script that starts copies of itself side by side.
+	// ForkBomb is a function or script that starts copies of itself side by side,
+	// or a loop that does nothing but start background jobs, and never ends.
 	ForkBomb Event = "fork-bomb"
 	// Unreadable is text that is neither Bash nor zsh, or that lies past a
 	// limit. The value says which. The lines before it have been walked.
@@ -129,6 +132,31 @@ func (c Command) Content(path string) (value.Value, bool) {
 		return value.Value{}, false
 	}
 	return *content, true
+}
+
+// Send reports whether path names one of c's descriptors, as /dev/stderr does, and if so
+// has content go where that leads. It may only be called while c is being run.
+func (c Command) Send(path string, content value.Value) bool {
+	fd, ok := descriptorAt(path)
+	if !ok || c.shell == nil {
+		return false
+	}
+	switch streams := c.shell.streams(fd); {
+	case len(streams) == 1 && streams[0].isInputFile():
+		c.shell.deliver(streams[0], c.Site, content, false)
+	case len(streams) == 1 && streams[0] != nil && streams[0].fd == fd: // a process substitution is fed once the command has run
+	default:
+		c.shell.print(fd, content)
+	}
+	return true
+}
+
+// SessionOf reports whether another host supplies all of some code. What that prints is then a shell's answer.
+func SessionOf(code value.Value) (output value.Value, isSession bool) {
+	if code.Known() || !mayBeEmpty(strings.TrimSpace(code.Text)) || !slices.ContainsFunc(code.Sources, func(s value.Source) bool { return s.Kind == value.Download }) {
+		return value.From(), false
+	}
+	return value.From(value.Source{Kind: value.Session, Name: "shell"}), true
 }
 
 // Start is the state in which a walk begins.

@@ -20,6 +20,7 @@ const (
 	variables space = iota
 	functions
 	aliases
+	hashed // the files that programs' names are tied to
 )
 
 // Variables that no code can name hold the rest of what differs between paths.
@@ -171,7 +172,13 @@ func (sh *shell) set(name string, c contents) {
 	switch {
 	case b.has(integer) && len(c.items) == 1:
 		b.options[0] = scalar(sh.evaluate(c.first()).value())
-	case b.has(convertsCase):
+	case b.has(lowerCase) != b.has(upperCase) && len(c.items) == 1 && !c.array:
+		convert := strings.ToLower
+		if b.has(upperCase) {
+			convert = strings.ToUpper
+		}
+		b.options[0] = scalar(c.first().With(convert(c.first().Text)))
+	case b.has(lowerCase) || b.has(upperCase):
 		b.options[0] = contents{items: []word{{unknownFrom(valuesOf(c.items)...), len(c.items) > 1}}, array: c.array}
 	}
 	if sh.allexport && name != positional && name != dirStack {

@@ -17,6 +17,7 @@ type shell struct {
 	state
 	scope
 	choices choices
+	pace    pace
 
 	slots    map[key]int // where each name is in a table
 	exports  []key       // every name that was ever exported
@@ -111,7 +112,9 @@ func (sh *shell) statement(stmt *syntax.Stmt) outcome {
 	sh.tested = tested || stmt.Negated
 	var result outcome
 	if stmt.Background || stmt.Coprocess || stmt.Disown {
+		before := sh.pace
 		sh.concurrently(func() { sh.continueFrom(sh.redirected(stmt)) })
+		sh.pace = pace{before.jobs + 1, before.pauses}
 		result = sh.succeeds()
 	} else if result = sh.redirected(stmt); stmt.Negated {
 		result = result.negated()

@@ -120,7 +120,7 @@ func TestFunctions(t *testing.T) {
 func TestCode(t *testing.T) {
 	cases{
 		{`eval 'a;' b; eval "x=1"; c $x`, "a; b; c 1"},
-		{`eval "$(curl u)"`, "curl u; !unknown-code …{download}"},
+		{`eval "$(curl u)"`, "curl u; !unknown-code …{download}; SHOW …{session:shell}"},
 		{`sh -c "r $X"`, "!unknown-code 'r …'{variable:X}; r …{variable:X}"},
 		{`x=1; . env; r $x`, "READ env; !unknown-code …{file:env}; r 1; r …{variable:x}"},
 		{`x=1; . .venv/bin/activate; r $x`, "READ .venv/bin/activate; !unknown-code …{file:.venv/bin/activate}; r 1"},
