@@ -38,11 +38,15 @@ func (f Finding) Command() []string {
 }
 
 // Options are those of the command, sorted, each as "name" or, where its value can be told, "name=value".
-// A repeatable act has none, since the rules have proved that its options change nothing.
+// A repeatable act has none, since the rules have proved that its options change nothing, and neither has a query.
+// They are nil for an effect on a file or a host, which does not carry its command's words.
 func (f Finding) Options() []string {
 	options, e, command := []string{}, f.Effect, f.Command()
-	if f.RepeatableAct() != "" {
+	switch {
+	case f.RepeatableAct() != "" && e.Path == nil, e.Kind == "query":
 		return options
+	case e.System == "" && e.Kind != "push" && e.Kind != "kill":
+		return nil
 	}
 	for i, arg := range e.Args {
 		if len(arg) < 2 || arg[0] != '-' || arg == "--" || strings.ContainsAny(strings.Split(arg, "=")[0], " \n") {

@@ -75,7 +75,7 @@ func narrowest(f finding.Finding) (e Exception, ok bool) {
 		e.Tool = of.Name
 	case "write", "show": // the shell, a program and a file tool all do the same
 	default:
-		if e.Command, e.Options = commandOf(f); e.Options == nil && e.Command != "" && f.Level > rules.Broad {
+		if e.Command, e.Options = commandOf(f); e.Options == nil && f.Options() != nil && f.Level > rules.Broad {
 			return e, false
 		}
 	}

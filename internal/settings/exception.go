@@ -141,7 +141,7 @@ func (e exception) coversOptions(f finding.Finding) bool {
 		}
 		met[e.Options[i]] = true
 	}
-	return f.Level < rules.Irreversible || !slices.ContainsFunc(e.Options, func(own string) bool { return !met[own] })
+	return given != nil && (f.Level < rules.Irreversible || !slices.ContainsFunc(e.Options, func(own string) bool { return !met[own] }))
 }
 
 // coversHost counts a code host only beside a command. Alone, leave to send to it would be leave to merge there.

@@ -60,6 +60,7 @@ func (e exception) misspelling() string {
 	return cmp.Or(
 		when(slices.ContainsFunc(words, func(word string) bool { return word[0] == '-' }), "command takes no options; they go in options"),
 		when(len(words) > 0 && strings.ContainsAny(words[0][:1], "/.~"), "command takes the program's name without its folder"),
+		when(e.Options != nil && e.Path != "", "options are not known for a command on files; leave them out"),
 		when(hasPort || strings.ContainsAny(e.Host, "/@ "), "host takes a name alone, such as api.example.com"),
 		when(strings.HasPrefix(e.Tool, "mcp__") || strings.Contains(e.Tool, " "), "tool takes an MCP tool as server/name; for a program, use command"),
 		when(e.Branch == "HEAD" || strings.HasPrefix(e.Branch, "refs/heads/"), "branch takes the branch's own name, such as main"),
