@@ -71,6 +71,9 @@ func (r Reader) request(all []sentence, m call.Message) (words string, ok bool) 
 		return "", false
 	}
 	if r.isYes(all) {
+		if strings.Contains(m.Text, "..") || strings.Contains(m.Text, "…") { // it hesitates
+			return "", false
+		}
 		proposal, ok := r.proposal(m.RepliesTo)
 		return strings.TrimSpace(proposal) + " → " + strings.TrimSpace(m.Text), ok
 	}
@@ -252,6 +255,9 @@ func (r Reader) proposal(text string) (string, bool) {
 	asks := slices.IndexFunc(all, func(s sentence) bool { return s.end == '?' || r.choice.in(s.words) })
 	if asks < 0 || asks != len(all)-1 || all[asks].end != '?' || all[asks].listed || !r.instructs(all[asks], r.offerLead, r.offer) {
 		return "", false
+	}
+	if slices.ContainsFunc(r.clauses(all[asks].words)[1:], func(clause []string) bool { return r.offer.at(clause) > 1 }) && r.offer.at(all[asks].words) > 0 {
+		return "", false // two questions in one
 	}
 	line := sentences(lastLine(text), true)
 	isQuoted := asks > 0 && all[asks-1].end == ':' || slices.ContainsFunc(line, func(s sentence) bool { return r.frame.in(s.words) })

@@ -24,14 +24,14 @@ func (r Reader) goesElsewhere(all []sentence) (elsewhere bool) {
 		for _, clause := range r.clauses(s.words) {
 			rest := r.offerLead.skip(clause)
 			namesPlace := r.placeWord.in(r.thisBranch.remove(rest)) && !r.startsRemark(rest) || r.ontoDefault.in(rest)
+			isNamed := r.naming.in(rest) || slices.ContainsFunc(rest, func(word string) bool { return strings.ContainsAny(word, "/"+quote) })
 			switch {
 			case r.fitsAny(r.forms, clause, r.offerLead) && !r.branchWord.in(rest):
 			case r.brings.at(rest) > 0 && !r.into.in(rest):
 			case r.newBranch.in(rest) || r.create.at(rest) > 0 && r.branchWord.in(rest):
-				isNamed := r.naming.in(rest) || slices.ContainsFunc(rest, func(word string) bool { return strings.ContainsAny(word, "/"+quote) })
 				elsewhere = !r.namesBranch(rest) && (isNamed || !r.act.Switched) && !r.fitsAny(r.forms, clause, r.offerLead)
 			case r.switches.at(rest) > 0, r.brings.at(rest) > 0, namesPlace:
-				elsewhere = !r.callsBranch(rest) && (r.placeWord.in(r.thisBranch.remove(rest)) || !r.thisBranch.in(rest))
+				elsewhere = !r.callsBranch(rest) && (isNamed || r.placeWord.in(r.thisBranch.remove(rest)) || !r.thisBranch.in(rest))
 			}
 		}
 	}

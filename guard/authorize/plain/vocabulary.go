@@ -12,13 +12,13 @@ import (
 
 // vocabulary is policies/requests.toml, which says what each list is for.
 type vocabulary struct {
-	assent, demurs, polite, asking, offer, choice, joiner, aside, retraction, step, runs, readies, sibling       list
-	causative, preposition, infinitive, determiner, refersBack, accompanies, one, create, pr, numbered, negation list
-	condition, elsewhen, limit, subject, hold, halt, vague, unlike, frame, writes, document, pointsAhead         list
-	announces, invitesText, openQuestion, whatNext, workStep, topic, opener, chatter, turn, person, reserve      list
-	standsFor, standsApart, mends, layout, pushable, state, fault, awaits, presents, placeWord, field, says      list
-	remarks, international, target, sideBranch, newBranch, branchWord, thisBranch, naming, ontoDefault, switches list
-	brings, into, ofGit, safeguard, forceful, defaultBranch                                                      list
+	assent, demurs, polite, asking, offer, choice, joiner, aside, retraction, step, runs, readies, sibling           list
+	causative, preposition, infinitive, determiner, refersBack, accompanies, one, create, pr, numbered, negation     list
+	condition, elsewhen, limit, subject, hold, halt, vague, unlike, frame, writes, document, pointsAhead             list
+	announces, invitesText, openQuestion, whatNext, workStep, topic, opener, chatter, turn, person, reserve          list
+	standsFor, standsApart, mends, narrows, layout, pushable, state, fault, awaits, presents, placeWord, field, says list
+	remarks, international, target, sideBranch, newBranch, branchWord, thisBranch, naming, ontoDefault, switches     list
+	brings, into, ofGit, safeguard, forceful, defaultBranch                                                          list
 
 	lead      list // all that may stand before the human's instruction
 	offerLead list // and before the agent's proposal
@@ -65,7 +65,8 @@ func load() *vocabulary {
 		"unlike elsewhen": &v.unlike, "frame": &v.frame, "writes": &v.writes, "document": &v.document, "points-ahead": &v.pointsAhead,
 		"announces": &v.announces, "invites-text": &v.invitesText, "open-question": &v.openQuestion, "what-next": &v.whatNext,
 		"work-step goes-on": &v.workStep, "topic": &v.topic, "opener": &v.opener, "assent filler polite asking chatter": &v.chatter,
-		"joiner turn": &v.turn, "person": &v.person, "reserve": &v.reserve, "pushable": &v.pushable, "layout": &v.layout,
+		"joiner turn": &v.turn, "person": &v.person, "reserve": &v.reserve, "pushable": &v.pushable, "narrows": &v.narrows,
+		"layout":      &v.layout,
 		"state fault": &v.state, "fault": &v.fault, "awaits": &v.awaits, "presents": &v.presents,
 		"branch-word repository-word": &v.placeWord, "stands-for": &v.standsFor, "stands-apart": &v.standsApart, "field": &v.field,
 		"says": &v.says, "remarks": &v.remarks, "international": &v.international, "target": &v.target, "branch-word pr": &v.sideBranch,

@@ -32,16 +32,17 @@ func (r Reader) Read(m call.Message) (stance Stance, words string) {
 	switch {
 	case !r.isAboutWork(all), r.mayWithdraw(withQuotesOpen(all)), r.mayDecline(m.RepliesTo):
 		return MayWithdraw, ""
-	case slices.ContainsFunc(all, func(s sentence) bool { return !r.carriesOn(s) || r.mayAmend(s.words) }):
+	case r.goesElsewhere(all), slices.ContainsFunc(all, r.castsDoubtBack), slices.ContainsFunc(all, r.mayAmend):
 		return TalksOfWork, ""
 	}
 	return CarriesOn, ""
 }
 
 // mayAmend reports whether an instruction may be about an earlier one, as "change that to a commit" is.
-func (r Reader) mayAmend(words []string) bool {
-	words = r.lead.skip(r.aside.remove(words))
-	return !r.hasTopic(words) && (r.pointsAhead.in(words) || r.negation.in(words) || r.elsewhen.in(words))
+func (r Reader) mayAmend(s sentence) bool {
+	words := r.lead.skip(r.aside.remove(s.words))
+	isBare := len(words) > 0 && len(r.clauses(words)[0]) == 1 && r.mends.at(words) > 0 // it may correct a slip
+	return isBare || r.narrows.in(s.words) || !r.hasTopic(words) && (r.pointsAhead.in(words) || r.negation.in(words))
 }
 
 // mayWithdraw looks for words that bear on the act, or call a halt.
