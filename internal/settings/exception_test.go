@@ -128,7 +128,7 @@ func TestAFutileExceptionIsNamedAndBreaksNothing(t *testing.T) {
 		`command = "docker compose dwon"`:             `misspelling of "down"`,
 		`command = "git psuh"`:                        `misspelling of "push"`,
 		`command = "kubectl aply"`:                    `misspelling of "apply"`,
-		`command = "terraform destoy"`:               `misspelling of "destroy"`,
+		`command = "terraform destoy"`:                `misspelling of "destroy"`,
 		`command = "gh pr {coment}"`:                  "",
 		`command = "gh pr merge"`:                     "",
 		`command = "gh run rerun"`:                    "",
