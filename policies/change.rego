@@ -36,6 +36,7 @@ finding contains "change-machine" if {
 	input.system == "machine"
 	not input.where == "container"
 	not sets_up_container
+	not asks_for_help
 	not irreversible
 }
 
@@ -68,6 +69,7 @@ finding contains "expose" if input.system == "tunnel"
 #   level: 2
 finding contains "change-shared" if {
 	input.system in {"forge", "cloud", "cluster", "database", "registry", "containers", "service"}
+	not asks_for_help
 	not irreversible
 }
 
@@ -88,6 +90,8 @@ finding contains "release" if input.traits.release
 # custom:
 #   level: 3
 finding contains "shutdown" if input.traits.shutdown
+
+asks_for_help if input.args == ["-h"]
 
 irreversible if {
 	some trait in {"destroy", "release", "shutdown"}

@@ -22,6 +22,19 @@ saves_or_starts(words) if {
 	parts(word)[_] in (active_looks | saved_things)
 }
 
+# What follows such a verb is its object, whatever it sounds like: `run test`, `activate log`.
+acts_first(words) if {
+	words[0] in {
+		"run", "exec", "trigger", "sync", "import", "restore", "load", "unload", "activate", "deactivate", "select", "clear", "flush",
+		"mount", "connect", "up", "down",
+	}
+
+	every word in words {
+		not plain[word]
+		not word in {"status", "logs", "info"}
+	}
+}
+
 parts(word) := regex.split(`[-_:]`, word)
 
 within_compound(part) := plain[part]
@@ -66,3 +79,16 @@ active_looks := {
 
 # To get one of these is to write it to a file.
 saved_things := {"object", "credentials", "kubeconfig", "export", "sdk", "media"}
+
+# More ways to say "show", which are too loose to prove a read.
+reports := {
+	"display", "report", "summary", "details", "usage", "about", "overview", "tree", "monitor", "follow", "ping",
+	"health", "which", "why", "depends", "provides", "installed", "outdated", "available", "analyze", "audit", "me", "ver",
+	"diagnose", "discover", "options", "dmesg",
+}
+
+# What a service's CLI does on this machine.
+local_work := {
+	"init", "dev", "serve", "local", "build", "generate", "gen", "codegen", "fmt", "format", "package", "docs", "completions",
+	"autocomplete", "login", "logout", "use", "pull", "clone", "export", "consume", "subscribe", "sub", "dump",
+}

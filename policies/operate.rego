@@ -7,13 +7,29 @@ import data.lib.verbs
 # description: This changes something on a remote system.
 # custom:
 #   level: 2
-finding contains "operate-change" if meaning in {"change", "unknown"}
+finding contains "operate-change" if {
+	meaning in {"change", "unknown"}
+	input.system != "machine"
+}
 
 # METADATA
 # description: This deletes something on a remote system.
 # custom:
 #   level: 3
-finding contains "operate-destroy" if meaning == "destroy"
+finding contains "operate-destroy" if {
+	meaning == "destroy"
+	input.system != "machine"
+}
+
+# METADATA
+# description: This changes the machine, its services, its devices or its installed software.
+# custom:
+#   level: 2
+finding contains "operate-machine" if {
+	meaning in {"change", "unknown", "destroy"}
+	input.system == "machine"
+	not input.where == "container"
+}
 
 # METADATA
 # description: This publishes or deploys, which cannot be taken back.
@@ -21,27 +37,49 @@ finding contains "operate-destroy" if meaning == "destroy"
 #   level: 3
 finding contains "operate-release" if meaning == "release"
 
-mark contains "read-only" if meaning == "help"
+# METADATA
+# description: This seems to show a secret that a service keeps.
+# custom:
+#   level: 2
+finding contains "operate-secret" if {
+	input.traits.conventional
+	parts := verbs.parts(concat(":", array.slice(words, 0, 3)))
+	parts[_] in {"secret", "secrets", "password", "credentials", "token", "kubeconfig"}
+	parts[_] in {"get", "show", "print", "export", "dump", "view"}
+}
+
+mark contains "read-only" if {
+	meaning == "help"
+	not input.traits.conventional
+}
 
 # A guess is enough to let a command pass, but it proves nothing.
 mark contains "read-only" if {
 	meaning == "read"
+	not input.traits.conventional
 	not verbs.saves_or_starts(words)
 	not has_side_option
 }
 
 meaning := "unlisted" if {
 	unlisted
+} else := "probably harmless" if {
+	input.traits.observes
 } else := "help" if {
 	shows_help
 } else := "probably help" if {
 	input.args[count(input.args) - 1] == "-h"
+} else := "change" if {
+	input.traits.conventional
+	verbs.acts_first(words)
 } else := verbs.meaning(words) if {
 	verbs.meaning(words) != "unknown"
 } else := "release" if {
 	"deploy" in words
 } else := "probably a list" if {
 	names_a_list
+} else := "probably harmless" if {
+	sounds_harmless
 } else := "unknown"
 
 # In `aws logs create-x` the first word is a service, whatever it sounds like.
@@ -70,6 +108,34 @@ names_a_list if {
 	every name in array.slice(parts, 2, count(parts)) {
 		not is_word(name)
 	}
+}
+
+sounds_harmless if {
+	not input.traits.verb_second
+	words[count(words) - 1] in verbs.reports
+}
+
+sounds_harmless if {
+	input.traits.conventional
+	array.slice(words, 0, 2)[_] in verbs.reports
+}
+
+# `cluster_status`
+sounds_harmless if {
+	input.traits.conventional
+	strings.any_suffix_match(words[0], ["-status", "_status"])
+}
+
+sounds_harmless if {
+	input.traits.conventional
+	count(words) == 1
+	is_plural(words[0])
+}
+
+sounds_harmless if {
+	input.traits.conventional
+	input.system != "machine"
+	array.slice(words, 0, 2)[_] in verbs.local_work
 }
 
 is_word(text) if regex.match(`^[a-z-]+$`, text)

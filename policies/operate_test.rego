@@ -82,3 +82,33 @@ test_unlisted_programs_are_never_read_only if {
 	outcome("task", "--all") == "pass"
 	outcome("script", "start") == "pass"
 }
+
+conventional(system, line) := judged({"system": system, "traits": {"conventional": true}, "words": words_of(line), "args": split(line, " ")})
+
+test_convention_proves_no_read if {
+	conventional("service", "app list") == "pass"
+	conventional("service", "--debug") == "pass"
+}
+
+test_convention_passes_reports_and_local_work if {
+	conventional("service", "app summary") == "pass"
+	conventional("service", "projects") == "pass"
+	conventional("service", "site build") == "pass"
+	conventional("machine", "init") == "operate-machine"
+}
+
+test_report_at_the_end_passes_unproven if {
+	outcome("cluster", "node dmesg") == "pass"
+	outcome("cloud", "monitor workspace recover") == "operate-change"
+	conventional("service", "summary app") == "pass"
+}
+
+test_object_of_a_leading_verb_is_no_read if {
+	conventional("service", "run test") == "operate-change"
+	conventional("service", "run logs") == "pass"
+}
+
+test_secret_of_a_service if {
+	conventional("service", "secrets get db") == "operate-secret"
+	conventional("service", "secrets list") == "pass"
+}

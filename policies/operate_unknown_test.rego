@@ -2,7 +2,7 @@ package sayso.operate_unknown_test
 
 import data.sayso.operate
 
-alarms(line) if "unknown-program-verb" in operate.finding with input as {"system": "unknown", "words": split(line, " ")}
+alarms(line) if "unknown-program-verb" in operate.finding with input as {"system": "task", "program": "tool", "words": split(line, " "), "args": split(line, " ")}
 
 test_grave_verb if {
 	alarms("bucket PURGE")
