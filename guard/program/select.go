@@ -254,10 +254,10 @@ func (in *Invocation) positional(selector string) ([]value.Value, bool) {
 	}
 }
 
-// Nested returns the words from the first one that the clause picks.
+// Nested returns the words from the first one that the clause picks. An unlisted program's is sought only before "--".
 func (in *Invocation) Nested(c *Clause) []value.Value {
 	at := slices.IndexFunc(in.Args, func(word value.Value) bool { return c.Pick.IsSet() && c.Pick.matches(word.Text) })
-	if at < 0 {
+	if at < 0 || in.Listing == Unlisted && slices.ContainsFunc(in.Args[:at], func(word value.Value) bool { return word.Text == "--" }) {
 		return nil
 	}
 	return in.Args[at:]
