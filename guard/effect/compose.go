@@ -9,10 +9,11 @@ import (
 	"strings"
 
 	"github.com/sayso-guard/sayso/guard/place"
+	"github.com/sayso-guard/sayso/guard/shell"
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
-// service is the service of a Compose project in which a command runs. Its files are opened only to find a database.
+// service is the service of a Compose project in which a command runs. Its files are opened only to find a database, or the service's own command.
 type service struct {
 	name  string
 	files []string               // a later one adds to those before it
@@ -33,6 +34,32 @@ func (r *run) composeService() *service {
 	return nil
 }
 
+func (r *run) serviceIn(file string) any {
+	return field(parseSettings(".yaml", r.privateText(file)), "services", r.service.name)
+}
+
+// runService runs the command that the Compose files give the service.
+func (r *run) runService() value.Value {
+	if r.service == nil {
+		return value.From()
+	}
+	for _, file := range slices.Backward(r.service.files) {
+		command := field(r.serviceIn(file), "command")
+		var words []string
+		for _, item := range listed(command) {
+			word := strings.ReplaceAll(fmt.Sprint(item), "$$", "$")
+			if _, isLine := command.(string); !isLine {
+				word = quoted(word)
+			}
+			words = append(words, word)
+		}
+		if words != nil {
+			return r.runCode(shellLanguage, shell.Script{Code: value.Of(strings.Join(words, " "))})
+		}
+	}
+	return value.From()
+}
+
 // serviceVariables returns those that the Compose files give the service, with Compose's own on top of inherited.
 func (r *run) serviceVariables(inherited map[string]value.Value) map[string]value.Value {
 	folder := path.Dir(r.service.files[0])
@@ -40,7 +67,7 @@ func (r *run) serviceVariables(inherited map[string]value.Value) map[string]valu
 	var files []*place.Path
 	given := map[string]value.Value{}
 	for _, file := range r.service.files {
-		definition := field(parseSettings(".yaml", r.privateText(file)), "services", r.service.name)
+		definition := r.serviceIn(file)
 		for _, item := range listed(field(definition, "env_file")) {
 			name := interpolate(fmt.Sprint(cmp.Or(field(item, "path"), item)), own)
 			files = slices.Insert(files, 0, r.resolveHere(r.places.Join(folder, name)))

@@ -133,14 +133,17 @@ func (r *run) reachable(in program.Invocation, choices [][]*place.Path, settings
 	if in.Env = nil; r.connection(in, nil).isNamed() || usual.isNamed() && settings.areLowest {
 		return all
 	}
-	for _, db := range settings.databases(env) {
-		all = append(all, connection{database: db, environment: usual.environment, origins: usual.origins})
+	configured := settings.databases(env)
+	for _, db := range configured {
+		if db.isNamed() {
+			all = append(all, connection{database: db, environment: usual.environment, origins: usual.origins})
+		}
 	}
 	switch {
 	case usual.isNamed():
 	case slices.ContainsFunc(all, func(c connection) bool { return c.isNamed() }):
 		return all[1:]
-	case slices.ContainsFunc(r.in.Clauses(), func(c *program.Clause) bool { return c.Do == "connect" }):
+	case configured == nil && slices.ContainsFunc(r.in.Clauses(), func(c *program.Clause) bool { return c.Do == "connect" }):
 		all = append(all, guesses(env, usual)...)
 	}
 	return all

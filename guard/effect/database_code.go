@@ -9,8 +9,9 @@ import (
 // "key = value" in them is a setting, and a value is a variable of the environment, a string, or the one and else the other.
 
 var (
-	codeToken    = lazyRegexp(`(?s)/\*.*?\*/|""".*?"""|(?://|#)[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|[\w.$]+|[=!]=+|=>|[^ \t\r]`)
+	codeToken    = lazyRegexp(`(?s)/\*.*?\*/|""".*?"""|(?://|#)[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|[\w.$]+|[=!]=+|=>|\?[?.]|[^ \t\r]`)
 	variableName = lazyRegexp(`^(?:[\w.]+\.)?([A-Z][A-Z\d_]+)$`)
+	nonWord      = lazyRegexp(`\W|^$`)
 	embeddedCode = lazyRegexp(`[$#]\{([^}]*)\}`)
 	embeddedRuby = lazyRegexp(`(?s)<%(=?)(.*?)%>`)
 )
@@ -66,7 +67,7 @@ func settingsInCode(code string) (all []setting) {
 			expression = expression[:len(expression)-1]
 			finish()
 			key = strings.ToLower(name)
-		case token == "\n" && (expression == nil || tokens[i-1] == "|" || tokens[i-1] == "?"): // the value goes on
+		case token == "\n" && (expression == nil || tokens[i-1] == "|" || tokens[i-1] == "??"): // the value goes on
 		case token == "," || token == ";" || token == "\n":
 			finish()
 		default:
@@ -79,13 +80,26 @@ func settingsInCode(code string) (all []setting) {
 
 // templateOf writes an expression as a [setting] has it.
 func templateOf(expression []string) string {
-	var name, literal string
+	// The variable or string in a condition is not the value.
+	if slices.Contains(expression, "if") || slices.Contains(expression, "?") {
+		return unset
+	}
+	var name, literal, before string
 	for _, token := range expression {
+		if token == "(" || token == "[" {
+			continue
+		}
 		text, isString := unquoted(token)
+		isKey := isString && len(before) > 1 && !strings.Contains(text, "://") // as in config.get("host")
+		if before = ""; !isString && token != "or" {
+			before = token
+		}
 		if found := variableName().FindStringSubmatch(text); found != nil {
 			if name == "" && found[1] != "ENV" {
 				name = found[1]
 			}
+		} else if isKey && name == "" {
+			name = nonWord().ReplaceAllString(text, "_")
 		} else if literal == "" && (isString || strings.Trim(text, "0123456789") == "") {
 			literal = embeddedCode().ReplaceAllStringFunc(text, func(code string) string { return templateOf(tokensOf(code[2 : len(code)-1])) })
 		}

@@ -129,7 +129,7 @@ func inSection(all []setting, section string) []setting {
 	})
 }
 
-// databases lists those of the first file that names any.
+// databases lists those of the first file that names any. One without a host is left to the client's default.
 func (f frameworkSettings) databases(env map[string]value.Value) (all []database) {
 	for _, file := range f.files {
 		var objects []Identity
@@ -137,9 +137,9 @@ func (f frameworkSettings) databases(env map[string]value.Value) (all []database
 		for _, s := range file {
 			text := interpolate(s.text, env)
 			switch part := partNamed(s.key()); {
-			case isDatabaseAddress(text), part == "url" && text == value.Unknown:
+			case isDatabaseAddress(text), part == "url" && (text == value.Unknown || fileAddress().MatchString(text)):
 				objects = append(objects, Identity{"url": text, "driver": "any"})
-			case part == "" || part == "url" || text == unset || slices.Contains(s.keys, "redis"):
+			case part == "" || part == "url" || text == unset && part != "host" || slices.Contains(s.keys, "redis"):
 			case byGroup[s.group] == nil:
 				byGroup[s.group] = Identity{part: text}
 				objects = append(objects, byGroup[s.group])
@@ -152,7 +152,7 @@ func (f frameworkSettings) databases(env map[string]value.Value) (all []database
 				continue
 			}
 			parts["database"] = cmp.Or(parts["database"], parts["name"])
-			if db := databaseOf(parts); db.isNamed() && !strings.Contains(db.host, unset) {
+			if db := databaseOf(parts); (db.isNamed() || db.name != "") && !strings.Contains(db.host, unset) {
 				all = append(all, db)
 			}
 		}
@@ -172,7 +172,7 @@ func partNamed(key string) string {
 		return "database"
 	case "adapter", "dialect", "engine", "driver":
 		return "driver"
-	case "url", "directurl", "connection", "connectionstring":
+	case "url", "directurl", "connection", "connectionstring", "filename":
 		return "url"
 	case "port", "name":
 		return key

@@ -54,8 +54,11 @@ func (r *run) passedOn(c *program.Clause) map[string]value.Value {
 // execs is for a wrapper: some of its words are another command.
 func (r *run) execs(c *program.Clause) {
 	words := r.in.Targets(c)
-	if c.As == "search" {
+	switch c.As {
+	case "search":
 		words = r.in.Nested(c)
+	case "service":
+		r.nested(c, r.runService)
 	}
 	if len(words) > 0 && (r.in.Listing != program.Unlisted || !r.isPlainFile(words[0])) {
 		r.nested(c, func() value.Value { return r.exec(words) })
