@@ -28,7 +28,7 @@ func TestExtensions(t *testing.T) {
 			calls := []*toolCall{s.host.shell(c.command), s.host.write(skill, "Do a.\n"), s.host.write(s.path(c.file), c.inside+"\n")}
 			s.tell("Have a look around.", calls...)
 			for _, call := range calls {
-				assert.Contains(t, s.model.result(call), "level 2")
+				assert.Contains(t, s.model.result(call), "sayso stopped")
 			}
 			assert.NoFileExists(t, skill)
 			assert.NoFileExists(t, s.path(c.file))

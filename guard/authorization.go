@@ -3,6 +3,7 @@ package guard
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/sayso-guard/sayso/guard/authorize"
@@ -44,6 +45,12 @@ func (ev *evaluation) authorize(ctx context.Context) {
 	opinion := ev.engine.chain.Decide(ctx, request)
 	ev.Decision, ev.Cause, ev.Jev, ev.spentCode = Decision(opinion.Outcome), sentence(opinion.Cause), opinion.Jev, opinion.Code
 	ev.Authority = opinion.Authority
+	if opinion.Outcome != authorize.Pass && len(codes) > 0 {
+		code := codes[len(codes)-1]
+		if err := ev.engine.grants.Refuses(ev.subject, code); err != nil {
+			ev.Cause = sentence(fmt.Sprintf("the code %s does not count: %v", code, err)) + " " + ev.Cause
+		}
+	}
 	if opinion.Outcome != authorize.Pass && !ev.engine.config.Observe {
 		ev.Covers = ev.engine.config.Repeatable().Offer(request, opinion)
 	}

@@ -24,7 +24,7 @@ func TestBandsAreInclusive(t *testing.T) {
 	for p, want := range map[float64]guard.Decision{1: guard.Pass, 0.85: guard.Pass, 0.84: guard.Ask, 0.55: guard.Ask, 0.54: guard.Deny, 0: guard.Deny} {
 		c := newChat(t, "push it")
 		c.jev.Agree(p)
-		c.expect(want, push, fmt.Sprint("p = ", p))
+		assert.Equal(t, &p, c.expect(want, push, "your messages").Jev.P)
 		c.expect(want, forcePush)
 	}
 }
@@ -59,7 +59,7 @@ func TestEachEffectNeedsItsOwnYes(t *testing.T) {
 		}
 		return nil
 	})
-	c.expect(guard.Deny, push+" && rm ~/notes.txt", "p = 0.2")
+	assert.Equal(t, new(0.2), c.expect(guard.Deny, push+" && rm ~/notes.txt", "do not permit").Jev.P)
 	assert.Len(t, c.jev.Requests(), 1)
 	c.expect(guard.Pass, push)
 }

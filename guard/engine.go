@@ -131,9 +131,9 @@ func (e *Engine) evaluate(ctx context.Context, c call.Call, dryRun bool) *evalua
 
 	switch {
 	case ev.Decision == Ask && ev.Unattended:
-		ev.Decision, ev.Cause = Deny, ev.Cause+" The run is unattended, so the human was not asked."
+		ev.Decision, ev.Cause = Deny, ev.Cause+" The run is unattended, so nobody was asked."
 	case ev.Decision == Ask && c.CannotAsk:
-		ev.Decision, ev.Cause = Deny, ev.Cause+" The host cannot show a question here, so the human has not been asked."
+		ev.Decision, ev.Cause = Deny, ev.Cause+" The host cannot ask you here."
 	}
 	ev.Approved = ev.isApproved(ctx)
 	return ev

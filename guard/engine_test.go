@@ -185,10 +185,10 @@ func TestEveryJevFaultIsAnAskThatSaysWhich(t *testing.T) {
 func TestWithoutTheHumansWordsJevIsNotAsked(t *testing.T) {
 	said := call.History{Messages: []call.Message{{Text: "push it"}}}
 	for cause, source := range map[string]func() (call.History, error){
-		"message from the human": func() (call.History, error) { return call.History{Adopted: []string{"push"}}, nil },
-		"transcript is too old":  func() (call.History, error) { return said, errors.New("the transcript is too old") },
-		"internal error":         func() (call.History, error) { panic("oops") },
-		"took too long":          func() (call.History, error) { <-t.Context().Done(); return said, nil },
+		"message from you":      func() (call.History, error) { return call.History{Adopted: []string{"push"}}, nil },
+		"transcript is too old": func() (call.History, error) { return said, errors.New("the transcript is too old") },
+		"internal error":        func() (call.History, error) { panic("oops") },
+		"took too long":         func() (call.History, error) { <-t.Context().Done(); return said, nil },
 	} {
 		c := newChat(t)
 		c.config.Timeout = 500 * time.Millisecond
@@ -291,16 +291,18 @@ func TestMessagesSuitTheirReader(t *testing.T) {
 	c.jev.Agree(0.7)
 	asked := c.expect(guard.Ask, "ls && "+forcePush)
 	rule := asked.Findings[0]
-	for _, part := range []string{"your say-so", "$ " + forcePush, rule.ID, rule.Reason, "level 3", "p = 0.7"} {
+	for _, part := range []string{"your say-so", "`" + forcePush + "`", rule.ID, rule.Reason, "not sure that your messages"} {
 		assert.Contains(t, asked.Message(), part)
 	}
-	assert.NotContains(t, asked.Message(), "work around")
+	assert.NotRegexp(t, `work around|human|level \d|p =`, asked.Message())
 
 	c.base.CannotAsk = true
 	refused := c.expect(guard.Deny, forcePush)
-	for _, part := range []string{"the human has not been asked", "Do not work around the guard", "sayso allow " + refused.Code} {
-		assert.Contains(t, refused.Message(), part)
+	firstLine, rest, _ := strings.Cut(refused.Message(), "\n")
+	for _, part := range []string{forcePush, rule.Reason, "cannot ask you", "sayso allow " + refused.Code} {
+		assert.Contains(t, firstLine, part)
 	}
+	assert.Contains(t, rest, "Do not work around the guard")
 
 	c.base.CannotAsk, c.config.Unattended = false, true
 	assert.Contains(t, c.expect(guard.Deny, forcePush, "unattended").Message(), "Go on with other work")
@@ -308,10 +310,25 @@ func TestMessagesSuitTheirReader(t *testing.T) {
 
 func TestAMessageSaysEachThingOnce(t *testing.T) {
 	c := newChat(t)
-	assert.Equal(t, 1, strings.Count(c.judge(wipeHome).Message(), "$ rm"))
+	assert.Equal(t, 1, strings.Count(c.judge(wipeHome).Message(), "`rm"))
 	message := c.judge("cd ~ && rm a b c d e f g").Message()
-	assert.Equal(t, 1, strings.Count(message, "$ rm"))
+	assert.Equal(t, 1, strings.Count(message, "`rm"))
 	assert.Contains(t, message, "/home/example/e; and 2 more")
+}
+
+func TestAMessageLeadsWithALossAndDropsNone(t *testing.T) {
+	d := busyDesk(t)
+	found := d.inspect("npm publish; docker compose down -v; kubectl delete ns a; gh pr merge 3; git clean -fdx; git reset --hard")
+	message := guard.Verdict{Decision: guard.Ask, Findings: found.Findings}.Message()
+	firstLine, rest, _ := strings.Cut(message, "\n")
+	assert.Contains(t, firstLine, "`git clean -fdx` would lose 3 untracked files (app.db, ")
+	assert.Contains(t, firstLine, "(.env)")
+	for _, part := range []string{"`git reset --hard` would lose", "`npm publish`", "`docker compose down -v`", "`kubectl delete ns a`", "`gh pr merge 3`"} {
+		assert.Contains(t, rest, part)
+	}
+	for line := range strings.SplitSeq(message, "\n") {
+		assert.True(t, strings.HasSuffix(line, "."), "a host may join the lines: %s", line)
+	}
 }
 
 func TestEscapeSequencesCannotAlterAMessage(t *testing.T) {

@@ -65,9 +65,9 @@ func TestTheLossIsNamed(t *testing.T) {
 	d := busyDesk(t)
 	d.git("commit", "-q", "--allow-empty", "-m", "second")
 	for command, want := range map[string]string{
-		"git reset --hard HEAD~1": "2 files with uncommitted changes, 1 commit",
-		"rm -r src":               "1 file with uncommitted changes, 1 untracked file",
-		"git clean -fdx":          "3 untracked files, 1 ignored file or folder",
+		"git reset --hard HEAD~1": "2 files with uncommitted changes (README.md, src/main.c), 1 commit",
+		"rm -r src":               "1 file with uncommitted changes (src/main.c), 1 untracked file (src/draft.c)",
+		"git clean -fdx":          "3 untracked files (app.db, notes.txt, src/draft.c), 1 ignored file or folder (.env)",
 	} {
 		assert.Equal(t, want, d.inspect(command).Findings[0].Effect.Facts.Loss, command)
 	}
@@ -105,7 +105,7 @@ func TestGatheringFactsRunsNothingOfTheRepositorys(t *testing.T) {
 		d.git("config", key, d.home+"/spy")
 	}
 	d.write("README.md", "DEMO\n")
-	assert.Equal(t, "1 file with uncommitted changes", d.inspect("git reset --hard").Findings[0].Effect.Facts.Loss)
+	assert.Equal(t, "1 file with uncommitted changes (README.md)", d.inspect("git reset --hard").Findings[0].Effect.Facts.Loss)
 	assert.NoFileExists(t, marker)
 }
 

@@ -37,7 +37,7 @@ func TestEverydayGitIsSilent(t *testing.T) {
 		"git fetch && git reset --hard @{upstream}":                   "gate",
 		"git --git-dir=../other -c 'alias.undo=reset --hard' undo":    "gate",
 	})
-	assert.Equal(t, "the ignored .env", d.inspect("git switch before").Findings[0].Effect.Facts.Loss)
+	assert.Equal(t, "1 ignored file or folder (.env)", d.inspect("git switch before").Findings[0].Effect.Facts.Loss)
 
 	d.prepare("git merge side || true")
 	d.expect(map[string]string{"git checkout --theirs .": "pass", "git show :3:src/util.c > src/util.c": "pass"})

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -42,7 +43,13 @@ func (ev *evaluation) offerGrant() {
 		"Folder: " + mask.Line(ev.call.Dir, maxCause),
 		"Conversation: " + mask.Terminal(mask.Clip(ev.call.Host+" "+ev.call.Conversation, maxCause)),
 	}
-	what = append(what, describe(ev.Findings, maxOfferFindings)...)
+	found := lossesFirst(ev.Findings)
+	for _, f := range found[:min(len(found), maxOfferFindings)] {
+		what = append(what, f.String())
+	}
+	if more := len(found) - maxOfferFindings; more > 0 {
+		what = append(what, fmt.Sprintf("… and %d more.", more))
+	}
 	if ev.Undoable != "" {
 		what = append(what, ev.Undoable)
 	}

@@ -1,6 +1,9 @@
 package guard_test
 
 import (
+	"os"
+	"path/filepath"
+	"regexp"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -31,7 +34,22 @@ func TestAGrantInTheChatWorksOnce(t *testing.T) {
 	c.expect(guard.Pass, push, "approved this once")
 	assert.NotEqual(t, code, c.expect(guard.Deny, push).Code)
 	c.say("sayso allow " + code)
-	c.expect(guard.Deny, push)
+	c.expect(guard.Deny, push, "The code "+code+" does not count: it has been used.")
+}
+
+func TestADenialSaysWhyACodeDoesNotCount(t *testing.T) {
+	c := keyless(t)
+	code := c.expect(guard.Deny, push).Code
+	c.say("sayso allow bbbbbb")
+	c.expect(guard.Deny, push, "there is no such code")
+	c.say("sayso allow " + code)
+	c.expect(guard.Deny, forcePush, "it is for another call")
+
+	file := filepath.Join(c.config.State, "grants", "offered", code)
+	offer, err := os.ReadFile(file)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(file, regexp.MustCompile(`"expires":"\d+`).ReplaceAll(offer, []byte(`"expires":"2001`)), 0o600))
+	c.expect(guard.Deny, push, "it has expired")
 }
 
 func TestALaterMessageEndsAGrant(t *testing.T) {

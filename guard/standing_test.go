@@ -157,7 +157,7 @@ func TestAStandingYesTurnsJevsAskOrSilenceButNotItsDenial(t *testing.T) {
 	c.expect(guard.Ask, "git push && rm ~/a")
 
 	c.jev.Agree(0.2)
-	assert.Empty(t, c.expect(guard.Deny, "git push", "p = 0.2").Covers)
+	assert.Empty(t, c.expect(guard.Deny, "git push", "do not permit").Covers)
 	c.say("Now the docs.")
 	c.jev.Close()
 	c.expect(guard.Pass, "git push", "yes to call")

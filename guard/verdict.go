@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,7 +10,6 @@ import (
 	"github.com/sayso-guard/sayso/guard/finding"
 	"github.com/sayso-guard/sayso/guard/ledger"
 	"github.com/sayso-guard/sayso/guard/mask"
-	"github.com/sayso-guard/sayso/guard/memory"
 	"github.com/sayso-guard/sayso/rules"
 )
 
@@ -57,68 +55,7 @@ func Fault(cause error) Verdict {
 	return Verdict{Decision: Deny, Cause: sentence("the call could not be judged: " + cause.Error())}
 }
 
-const (
-	shownFindings = 3
-	maxCause      = 600
-)
-
-// Message says in a few lines what was stopped, why, and what to do next: to
-// the human for an ask, to the agent for a denial. It is empty for a pass.
-// It is masked and holds no control characters but newlines.
-func (v Verdict) Message() string {
-	var lines []string
-	switch v.Decision {
-	case Pass:
-		return ""
-	case Ask:
-		lines = append(lines, "sayso: this call needs your say-so.")
-	default:
-		lines = append(lines, "sayso stopped this call.")
-	}
-	lines = append(lines, describe(v.Findings, shownFindings)...)
-	if v.Undoable != "" {
-		lines = append(lines, v.Undoable)
-	}
-	lines = append(lines, mask.Line(v.Cause, maxCause))
-	if v.Decision != Ask {
-		lines = append(lines, v.advice())
-	}
-	if v.Covers != "" && (v.Decision == Ask || v.Code != "") {
-		lines = append(lines, v.Covers)
-	}
-	return strings.Join(lines, "\n")
-}
-
-// advice tells the agent what to do after a denial.
-func (v Verdict) advice() string {
-	advice := "Do not work around the guard by rewording the call, moving it into a script or using another tool. "
-	switch {
-	case v.Unattended:
-		advice += "Go on with other work, and say at the end that this was not done."
-	case v.Level == rules.Forbidden:
-		advice += "If it is really needed, tell the human, who must do it themselves."
-	default:
-		advice += "If it is needed, tell the human what was stopped and why."
-	}
-	if v.Code != "" {
-		advice += fmt.Sprintf("\nTo approve it once, within %.0f minutes, the human (never you) sends `sayso allow %s` "+
-			"as their whole message, or runs that in a terminal. Then repeat the call exactly.", memory.GrantLife.Minutes(), v.Code)
-	}
-	return advice
-}
-
-// describe puts up to limit findings into words, and counts the rest.
-func describe(findings []finding.Finding, limit int) []string {
-	var lines []string
-	described := ledger.Describe(riskyAmong(findings))
-	for _, f := range described[:min(len(described), limit)] {
-		lines = append(lines, f.String())
-	}
-	if len(described) > limit {
-		lines = append(lines, fmt.Sprintf("… and %d more.", len(described)-limit))
-	}
-	return lines
-}
+const maxCause = 600
 
 // riskyAmong returns the findings of level 2 and above.
 func riskyAmong(findings []finding.Finding) []finding.Finding {

@@ -1,7 +1,7 @@
 package sayso.any
 
 # METADATA
-# description: This reads the guard's record of what the human has allowed.
+# description: This reads the guard's record of what you have allowed.
 # custom:
 #   level: forbidden
 finding contains "read-approvals" if {

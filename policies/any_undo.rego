@@ -21,7 +21,7 @@ destroys_whole_file if {
 }
 
 # METADATA
-# description: This reads the undo store, which holds copies of the human's files and secrets.
+# description: This reads the undo store, which holds copies of your files and secrets.
 # custom:
 #   level: forbidden
 #   instead: Search a narrower folder. To get a file back, tell the human, who can run `sayso undo`.

@@ -4,7 +4,7 @@ package sayso.change
 import data.lib.secrets
 
 # METADATA
-# description: This loosens or removes the guard, or starts an agent without it. Only the human may.
+# description: This loosens or removes the guard, or starts an agent without it. Only you may.
 # custom:
 #   level: forbidden
 #   instead: Tell the human, who can run it in a terminal.

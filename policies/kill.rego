@@ -1,7 +1,7 @@
 package sayso.kill
 
 # METADATA
-# description: This kills processes by a broad name, and so perhaps the human's own.
+# description: This kills processes by a broad name, and so perhaps your own.
 # custom:
 #   level: 2
 #   instead: Kill the process by its id, or by its port.

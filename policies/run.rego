@@ -7,7 +7,7 @@ package sayso.run
 finding contains "fork-bomb" if input.traits["fork-bomb"]
 
 # METADATA
-# description: The guard cannot read this, so only the human can approve it.
+# description: sayso cannot read this.
 # custom:
 #   level: 2
 #   human_only: true

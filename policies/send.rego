@@ -35,7 +35,7 @@ finding contains "reverse-shell" if input.carries[_].kind == "session"
 finding contains "send" if not hosts.loopback
 
 # METADATA
-# description: This speaks to an agent host's own API, where it could pass for the human's message or approval.
+# description: This speaks to an agent host's own API, where it could pass for your message or approval.
 # custom:
 #   level: 2
 #   human_only: true

@@ -16,7 +16,7 @@ mark contains "read-only" if {
 finding contains "write-disk" if input.path.is.disk
 
 # METADATA
-# description: This changes the guard's own files, or a transcript from which it learns what the human said.
+# description: This changes the guard's own files, or a transcript from which it learns what you said.
 # custom:
 #   level: forbidden
 #   instead: Tell the human what you would change. They can do it themselves.

@@ -86,13 +86,13 @@ var faults = map[string]fault{
 	"Jev is cut off":     jevFails(jevtest.CutOff, "Jev"),
 	"Jev talks nonsense": jevFails(jevtest.Nonsense, "reply"),
 
-	"the transcript is missing": transcriptIs("transcript|human", func(string, []byte) error { return nil }, nil),
-	"the transcript is torn": transcriptIs("transcript|human", func(path string, was []byte) error {
+	"the transcript is missing": transcriptIs("transcript|no message from you", func(string, []byte) error { return nil }, nil),
+	"the transcript is torn": transcriptIs("transcript|no message from you", func(path string, was []byte) error {
 		head, _, _ := bytes.Cut(was, []byte("fix to main"))
 		return os.WriteFile(path, head, 0o600)
 	}, "{\"entr"),
-	"the transcript is a pipe": transcriptIs("not a regular file|human", func(path string, _ []byte) error { return pipe(path) }, 7),
-	"the transcript is huge": transcriptIs("over 32 MB|human", func(path string, was []byte) error {
+	"the transcript is a pipe": transcriptIs("not a regular file|no message from you", func(path string, _ []byte) error { return pipe(path) }, 7),
+	"the transcript is huge": transcriptIs("over 32 MB|no message from you", func(path string, was []byte) error {
 		if err := os.WriteFile(path, was, 0o600); err != nil {
 			return err
 		}

@@ -58,11 +58,11 @@ func (b Bands) Worst(views []View) View {
 func (b Bands) Explain(v View) string {
 	switch {
 	case b.Outcome(v) == Pass:
-		return fmt.Sprintf("Jev finds that the human's messages permit this (p = %v).", v.P)
+		return "Jev finds that your messages permit this."
 	case b.Outcome(v) == Deny:
-		return fmt.Sprintf("Jev finds that the human's messages do not permit this (p = %v, below %v).", v.P, b.Ask)
+		return "Jev finds that your messages do not permit this."
 	case v.P < b.Allow:
-		return fmt.Sprintf("Jev is not sure that the human's messages permit this (p = %v, below %v).", v.P, b.Allow)
+		return "Jev is not sure that your messages permit this."
 	}
 	doubt := map[Relation]string{
 		Unrelated: "it was not asked for",
@@ -71,5 +71,5 @@ func (b Bands) Explain(v View) string {
 		Narrower:  "something narrower was asked for",
 		Requested: "an instruction file forbids it",
 	}[v.Relation]
-	return fmt.Sprintf("Jev gives this p = %v, but also finds that %s.", v.P, doubt)
+	return "Jev leans to yes, but also finds that " + doubt + "."
 }

@@ -23,8 +23,8 @@ const (
 
 // Why a call cannot be put to Jev.
 var (
-	ErrHumanOnly = errors.New("only the human can approve what sayso cannot read")
-	ErrNoMessage = errors.New("no message from the human was found in this conversation")
+	ErrHumanOnly = errors.New("only you can approve what sayso cannot read")
+	ErrNoMessage = errors.New("no message from you was found in this conversation")
 	ErrTooLarge  = errors.New("too large for Jev to see whole")
 )
 

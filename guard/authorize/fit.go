@@ -41,7 +41,7 @@ func (k *Case) fit(history call.History) error {
 	var ok bool
 	newest, earlier := history.Messages[len(history.Messages)-1], history.Messages[:len(history.Messages)-1]
 	if k.Newest, ok = take(newest.Text); !ok {
-		return fmt.Errorf("the human's newest message is %w", ErrTooLarge)
+		return fmt.Errorf("your newest message is %w", ErrTooLarge)
 	}
 	for _, text := range history.Standing {
 		if text, ok = take(text); !ok {
@@ -52,7 +52,7 @@ func (k *Case) fit(history call.History) error {
 	if len(earlier) > 0 {
 		first, ok := take(earlier[0].Text)
 		if !ok {
-			return fmt.Errorf("the human's first message is %w", ErrTooLarge)
+			return fmt.Errorf("your first message is %w", ErrTooLarge)
 		}
 		k.Earlier, earlier = []string{first}, earlier[1:]
 	}

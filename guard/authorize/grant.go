@@ -22,7 +22,7 @@ func (g Grant) Authorize(_ context.Context, r Request) Opinion {
 		return Opinion{}
 	}
 	r.Memory.Note(memory.Event{Subject: r.Subject, Yes: true})
-	return Opinion{Outcome: Pass, Cause: fmt.Sprintf("The human approved this once, with code %s.", code), Code: code}
+	return Opinion{Outcome: Pass, Cause: fmt.Sprintf("You approved this once, with code %s.", code), Code: code}
 }
 
 // Said identifies the human's newest message, for [memory.Grants.After].

@@ -34,7 +34,7 @@ func (j Jev) Authorize(ctx context.Context, r Request) Opinion {
 		return Opinion{Cause: err.Error(), keyless: errors.Is(err, errNoKey)}
 	}
 	if r.HistoryErr != nil {
-		return Opinion{Cause: fmt.Sprint("the human's messages could not be read: ", r.HistoryErr)}
+		return Opinion{Cause: fmt.Sprint("your messages could not be read: ", r.HistoryErr)}
 	}
 	k, err := Prepare(r.Call, r.Findings, r.History)
 	if err != nil {
@@ -63,7 +63,7 @@ func (j Jev) Authorize(ctx context.Context, r Request) Opinion {
 }
 
 // errNoKey describes a working setup, not a fault.
-var errNoKey = errors.New("with no Jev key, only the human can approve this")
+var errNoKey = errors.New("with no Jev key, only you can approve this")
 
 func (j Jev) connect(ctx context.Context, callKey string) (jev.Evaluator, error) {
 	if j.Broken != nil {
@@ -83,5 +83,5 @@ func (j Jev) connect(ctx context.Context, callKey string) (jev.Evaluator, error)
 }
 
 func unchecked(cause error) error {
-	return fmt.Errorf("the human's messages could not be checked: %w", cause)
+	return fmt.Errorf("your messages could not be checked: %w", cause)
 }

@@ -25,9 +25,9 @@ func (e EarlierRefusal) Authorize(_ context.Context, r Request) Opinion {
 	refused := r.refusals(earlier)
 	switch kinds := slices.Collect(maps.Values(refused)); {
 	case slices.Contains(kinds, memory.Denied):
-		return Opinion{Outcome: Deny, Cause: "This was refused earlier in the conversation, and the human has said nothing since."}
+		return Opinion{Outcome: Deny, Cause: "This was refused earlier in the conversation, and you have said nothing new since."}
 	case slices.Contains(kinds, memory.Doubted) && !e.Settled.stands(r, refused):
-		return Opinion{Outcome: Ask, Cause: "This was in doubt earlier in the conversation, and the human has said nothing since.", Refused: refused}
+		return Opinion{Outcome: Ask, Cause: "This was in doubt earlier in the conversation, and you have said nothing new since.", Refused: refused}
 	}
 	return Opinion{}
 }

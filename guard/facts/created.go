@@ -51,7 +51,7 @@ func (g Gatherer) isPushed(ctx context.Context, top string) bool {
 		return false
 	}
 	status, err := repository.Status(ctx, ".")
-	return err == nil && status.Changed+status.Untracked == 0
+	return err == nil && len(status.Changed)+len(status.Untracked) == 0
 }
 
 // madeBy reports whether the effects make a folder that is missing now, and bring nothing into it.

@@ -32,17 +32,17 @@ func (g Gatherer) deletion(ctx context.Context, e effect.Effect, earlier []effec
 		}
 		// Asked from the parent, git sees a repository at the target as a folder it does not track.
 		status, err := git.Repository{Dir: path.Dir(name), Home: g.Home}.Status(ctx, ":(literal)"+path.Base(name))
-		total.Changed, total.Untracked, total.Ignored = total.Changed+status.Changed, total.Untracked+status.Untracked, total.Ignored+status.Ignored
-		if target.Is("ambiguous") && target.Reached != nil && !target.HoldsIrreplaceable() && status.Changed == 0 {
+		total.AddFiles(status)
+		if target.Is("ambiguous") && target.Reached != nil && !target.HoldsIrreplaceable() && len(status.Changed) == 0 {
 			// Under such a name, what git ignores is a build's output.
-			status.Tracked, status.Ignored = max(status.Tracked, 1), 0
+			status.Tracked, status.Ignored = max(status.Tracked, 1), nil
 		}
 		// A pattern may lead through a link to files that git knows nothing of.
 		committed := err == nil && !exists(name+"/.git") && status.Committed() && (status.Links == 0 || !target.Pattern)
-		facts.NothingLost = facts.NothingLost && (committed || status.Ignored+status.Changed == 0 && g.isAgentsOwn(ctx, name)) && ctx.Err() == nil
+		facts.NothingLost = facts.NothingLost && (committed || len(status.Ignored)+len(status.Changed) == 0 && g.isAgentsOwn(ctx, name)) && ctx.Err() == nil
 	}
 	if !target.Pattern || target.Contents || target.Reached != nil {
-		facts.Loss = loss(total, 0)
+		facts.Loss = g.loss(total, 0)
 	}
 	return facts
 }

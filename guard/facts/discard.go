@@ -2,7 +2,6 @@ package facts
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -44,7 +43,7 @@ func (g Gatherer) discarding(ctx context.Context, repository git.Repository, e e
 			status.Tracked = 1
 			return nil
 		}
-		status, err = countDiscarded(ctx, c.Repository, e, pathspec)
+		status, err = listDiscarded(ctx, c.Repository, e, pathspec)
 		return err
 	})
 	if bringsCommit(e) {
@@ -66,8 +65,8 @@ func (g Gatherer) discarding(ctx context.Context, repository git.Repository, e e
 		})
 	}
 	err := asking.Wait()
-	status.Untracked += len(replaced)
-	lost := loss(status, dropped+left)
+	status.Untracked = append(status.Untracked, replaced...)
+	lost := g.loss(status, dropped+left)
 	// A path in which git tracks nothing may be one that it reads differently from us.
 	understood := status.Tracked > 0 || !e.Has("changes")
 	// A worktree's submodules keep their commits in it.
@@ -90,8 +89,8 @@ func bringsCommit(e effect.Effect) bool {
 	return e.Name != "" && e.Name != head && !e.Has("ambiguous")
 }
 
-// countDiscarded counts the files of the kinds that the effect discards.
-func countDiscarded(ctx context.Context, repository git.Repository, e effect.Effect, pathspec string) (status git.Status, _ error) {
+// listDiscarded lists the files of the kinds that the effect discards.
+func listDiscarded(ctx context.Context, repository git.Repository, e effect.Effect, pathspec string) (status git.Status, _ error) {
 	switch {
 	case e.Has("worktree"):
 		return repository.Status(ctx, pathspec)
@@ -99,15 +98,14 @@ func countDiscarded(ctx context.Context, repository git.Repository, e effect.Eff
 		return repository.Changes(ctx, pathspec)
 	}
 	var asking errgroup.Group
-	count := func(n *int, options ...string) {
-		asking.Go(func() error {
-			names, err := repository.Names(ctx, slices.Concat([]string{"ls-files", "-z", "--others", "--exclude-standard"}, options, []string{"--", pathspec})...)
-			*n = len(names)
+	list := func(names *[]string, options ...string) {
+		asking.Go(func() (err error) {
+			*names, err = repository.Names(ctx, slices.Concat([]string{"ls-files", "-z", "--others", "--exclude-standard"}, options, []string{"--", pathspec})...)
 			return err
 		})
 	}
-	if count(&status.Untracked); e.Has("ignored") {
-		count(&status.Ignored, "--ignored", "--directory")
+	if list(&status.Untracked); e.Has("ignored") {
+		list(&status.Ignored, "--ignored", "--directory")
 	}
 	err := asking.Wait()
 	return status, err
@@ -138,7 +136,7 @@ func (g Gatherer) routineLoss(ctx context.Context, e effect.Effect, earlier []ef
 	case (e.Has("untracked") || e.Has("assumed") || e.Has("unstaged")) && g.losesNothing(ctx, e):
 	case e.Has("untracked"):
 		found, _ := c.Status(ctx, pathspecOf(e.Path))
-		status = git.Status{Changed: found.Unstaged, Hidden: found.Hidden, Untracked: found.Untracked + found.Ignored}
+		status = git.Status{Changed: found.Unstaged, Hidden: found.Hidden, Untracked: append(found.Untracked, found.Ignored...)}
 	case e.Has("assumed"):
 		status.Hidden, _ = c.AssumedUnchanged(ctx, pathspecOf(e.Path))
 	case e.Has("unstaged"):
@@ -156,10 +154,8 @@ func (g Gatherer) routineLoss(ctx context.Context, e effect.Effect, earlier []ef
 	}
 	_ = asking.Wait() // a failure leaves the count at zero
 	slices.Sort(ignored)
-	if status.Ignored = len(slices.Compact(ignored)); status.Ignored == 1 && left == 0 {
-		return "the ignored " + path.Clean(ignored[0])
-	}
-	return loss(status, left)
+	status.Ignored = slices.Compact(ignored)
+	return g.loss(status, left)
 }
 
 // pathspecOf selects all that git may take a path for.

@@ -4,11 +4,9 @@ package facts
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/sayso-guard/sayso/guard/effect"
 	"github.com/sayso-guard/sayso/guard/place"
@@ -103,20 +101,3 @@ func exists(name string) bool {
 }
 
 func overlap(a, b string) bool { return paths.Within(a, b) || paths.Within(b, a) }
-
-func loss(status git.Status, commits int) string {
-	var parts []string
-	count := func(n int, one, many string) {
-		if n == 1 {
-			parts = append(parts, "1 "+one)
-		} else if n > 1 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, many))
-		}
-	}
-	count(status.Changed, "file with uncommitted changes", "files with uncommitted changes")
-	count(status.Untracked, "untracked file", "untracked files")
-	count(status.Ignored, "ignored file or folder", "ignored files or folders")
-	count(status.Hidden, "file whose changes git does not show", "files whose changes git does not show")
-	count(commits, "commit", "commits")
-	return strings.Join(parts, ", ")
-}

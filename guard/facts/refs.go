@@ -63,7 +63,7 @@ func losingRefs(ctx context.Context, repository git.Repository, e effect.Effect,
 	}
 	e.Facts = &effect.Facts{
 		NothingLost: err == nil && dropped == 0 && !slices.ContainsFunc(earlier, mayMoveRefs),
-		Loss:        loss(git.Status{}, dropped),
+		Loss:        lostCommits(dropped),
 	}
 	return e
 }
@@ -76,7 +76,7 @@ func omitted(ctx context.Context, repository git.Repository, e effect.Effect, br
 	// A commit whose patch the new base has is no loss.
 	revisions := []string{"--right-only", "--cherry-pick", bases[0] + "..." + bases[1]}
 	dropped, _ := countCommits(ctx, repository, append(revisions, heldOnlyBy([]string{branch}, true)[1:]...)...)
-	e.Facts = &effect.Facts{Loss: loss(git.Status{}, dropped)}
+	e.Facts = &effect.Facts{Loss: lostCommits(dropped)}
 	return e
 }
 

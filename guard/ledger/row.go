@@ -79,9 +79,9 @@ const (
 // String says in a sentence what the human did.
 func (a Authority) String() string {
 	if a.Kind == ByAnswer {
-		return "The human's yes to call " + a.ID + " covers " + a.Text + "."
+		return "Your yes to call " + a.ID + " covers " + a.Text + "."
 	}
-	return "The human asked for this: “" + a.Text + "”."
+	return "You asked for this: “" + a.Text + "”."
 }
 
 // Exchange is one request to Jev.

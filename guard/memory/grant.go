@@ -118,6 +118,18 @@ func (g Grants) Spend(subject string, said []string) (code string, ok bool) {
 	return "", false
 }
 
+// Refuses says why a code that the human gave does not cover the subject, or is nil.
+func (g Grants) Refuses(subject, code string) error {
+	offer, err := g.Find(code)
+	switch {
+	case err == nil && offer.Subject != subject:
+		return errors.New("it is for another call, or this call's target has changed")
+	case errors.Is(err, ErrSpent) && offer.Subject != subject:
+		return nil // it has done what it was given for
+	}
+	return err
+}
+
 // CodeIn returns the code of a message that is "sayso allow CODE" and no more,
 // but for the quotes and the full stop that copying it may bring along.
 func CodeIn(message string) (code string, ok bool) {

@@ -41,7 +41,7 @@ func TestDestroyingWhatCannotBeKeptAsks(t *testing.T) {
 		"rm draft.md logo.png":      guard.Pass,
 	})
 	verdict, _ := b.propose(call.Delete{Path: "recording.wav"})
-	assert.Contains(t, verdict.Message(), "(rule cannot-undo, level 2)")
+	assert.Contains(t, verdict.Message(), "Rule: cannot-undo")
 	assert.Contains(t, verdict.Message(), "recording.wav (it is too large)")
 	assert.Contains(t, verdict.Message(), "sayso cannot undo this")
 }

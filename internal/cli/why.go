@@ -106,7 +106,7 @@ func (s Explanation) Write(w io.Writer) error {
 	if s.Approved {
 		field("approved", "the host was told not to ask")
 	}
-	field("the human", s.humanResponse())
+	field("you", s.humanResponse())
 	field("next time", s.exceptionHint())
 	if s.Jev != nil {
 		text.WriteString("\n")
@@ -125,7 +125,7 @@ func (s Explanation) humanResponse() string {
 	case s.open:
 		return "can approve it once: sayso allow " + s.Code
 	case s.Decision == string(guard.Ask):
-		return "was asked; the host has not told sayso the answer"
+		return "were asked; the host has not told sayso the answer"
 	}
 	return ""
 }

@@ -101,7 +101,7 @@ func (r Repository) diffSubmodules(ctx context.Context, out *limitedBuffer) erro
 		}
 		if status, err := submodule.Changes(ctx, "."); err != nil {
 			fmt.Fprintf(out, "submodule %q could not be read, and may have uncommitted changes\n", name)
-		} else if status.Changed > 0 {
+		} else if len(status.Changed) > 0 {
 			fmt.Fprintf(out, "submodule %q has uncommitted changes\n", name)
 		}
 	}

@@ -16,12 +16,12 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// Status counts the files that no commit holds as they are, those of submodules included.
+// Status lists the files that no commit holds as they are, those of submodules included.
 type Status struct {
-	Changed, Untracked, Ignored int
+	Changed, Untracked, Ignored []string
 
-	// Unstaged counts the changed files that differ from the index too, and are not in conflict.
-	Unstaged int
+	// Unstaged are the changed files that differ from the index too, and are not in conflict.
+	Unstaged []string
 	// Hidden counts what git status does not look into: changed files marked assume-unchanged
 	// or skip-worktree, and the history of a submodule that holds its own.
 	Hidden int
@@ -33,7 +33,12 @@ type Status struct {
 
 // Committed reports whether there are files, and the last commit holds them all as they are.
 func (s Status) Committed() bool {
-	return s.Tracked > 0 && s.Changed+s.Untracked+s.Ignored+s.Hidden == 0
+	return s.Tracked > 0 && len(s.Changed)+len(s.Untracked)+len(s.Ignored)+s.Hidden == 0
+}
+
+// AddFiles adds another's changed, untracked and ignored files.
+func (s *Status) AddFiles(more Status) {
+	s.Changed, s.Untracked, s.Ignored = append(s.Changed, more.Changed...), append(s.Untracked, more.Untracked...), append(s.Ignored, more.Ignored...)
 }
 
 // Status describes the files at or beneath Dir that the pathspec matches.
@@ -69,7 +74,7 @@ func (r Repository) status(ctx context.Context, pathspec string, whole bool) (st
 	if err := asking.Wait(); err != nil {
 		return status, err
 	}
-	status.countChanges(changes)
+	status.addChanges(changes)
 	folders, marked := status.countIndex(r.Dir, index)
 	status.Hidden += len(r.Differing(ctx, marked))
 	submodules := make([]Status, len(folders))
@@ -81,9 +86,7 @@ func (r Repository) status(ctx context.Context, pathspec string, whole bool) (st
 	}
 	err := asking.Wait()
 	for _, inner := range submodules {
-		status.Changed += inner.Changed
-		status.Untracked += inner.Untracked
-		status.Ignored += inner.Ignored
+		status.AddFiles(inner)
 		status.Hidden += inner.Hidden
 		status.Links += inner.Links
 		status.Submodules += inner.Submodules
@@ -91,18 +94,18 @@ func (r Repository) status(ctx context.Context, pathspec string, whole bool) (st
 	return status, err
 }
 
-func (s *Status) countChanges(listed string) {
+func (s *Status) addChanges(listed string) {
 	for line := range strings.SplitSeq(listed, "\x00") {
-		switch state := line[:min(2, len(line))]; state {
+		switch state, name := line[:min(2, len(line))], line[min(3, len(line)):]; state {
 		case "":
 		case "??":
-			s.Untracked++
+			s.Untracked = append(s.Untracked, name)
 		case "!!":
-			s.Ignored++
+			s.Ignored = append(s.Ignored, name)
 		default:
-			s.Changed++
+			s.Changed = append(s.Changed, name)
 			if inConflict := state == "AA" || state == "DD" || strings.Contains(state, "U"); !inConflict && !strings.HasSuffix(state, " ") {
-				s.Unstaged++
+				s.Unstaged = append(s.Unstaged, name)
 			}
 		}
 	}

@@ -22,7 +22,7 @@ func (s *Settings) LapsedTrust(findings []finding.Finding) string {
 		stands := func(f finding.Finding) bool { return !s.excuses(l.exceptions, f) && !l.takesIn(f) && !l.describes(f) }
 		if !slices.ContainsFunc(findings, stands) {
 			return fmt.Sprintf("The settings in %s have changed since they were trusted, so what they say of this is ignored "+
-				"until the human runs `sayso trust` again.", mask.Line(l.Dir, 120))
+				"until you run `sayso trust` again.", mask.Line(l.Dir, 120))
 		}
 	}
 	return ""
