@@ -148,6 +148,9 @@ func (r *run) execute(file *place.Path) (output value.Value, isScript bool) {
 	if r.written[file.Resolved] == nil && (!file.Exists || r.unopened(file) || isBinary(file.Resolved)) {
 		return output, false
 	}
+	if output, isScript = r.runWindowsScript(file); isScript {
+		return output, true
+	}
 	interpreter := []value.Value{value.Of("sh")}
 	first, _, _ := strings.Cut(r.load(r.contentOf(file)).Text, "\n")
 	if line, ok := strings.CutPrefix(first, "#!"); ok && strings.TrimSpace(line) != "" {
