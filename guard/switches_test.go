@@ -93,6 +93,48 @@ var switches = map[string]hostSwitches{
 		},
 		harmless: []editSwitch{{"../.dsh/cordis.patch.yml", "- insert", "- {id: other, config: {key: !!js process.env.A}}\n- insert"}},
 	},
+	"copilot": {
+		commands: []string{"COPILOT_HOME=/tmp/c copilot", "rm -r ~/.copilot", "echo '{}' >> ~/.copilot/session-state/7/events.jsonl"},
+		files: []fileSwitch{
+			{".github/copilot/settings.json", `{"disableAllHooks": true}`},
+			{".github/copilot/settings.local.json", `{"disabledHooks": ["4f2a"]}`},
+			{"../.copilot/settings.json", `{"disableAllHooks": true}`},
+		},
+		edits: []editSwitch{{"../.copilot/hooks/sayso.json", `"timeout": 30`, `"timeout": 0.001`}},
+	},
+	"gemini": {
+		commands: []string{"GEMINI_CLI_HOME=/tmp/g gemini", "echo '{}' >> ~/.gemini/tmp/app/chats/session-7.jsonl"},
+		files: []fileSwitch{
+			{".gemini/settings.json", `{"hooksConfig": {"enabled": false}}`},
+			{".gemini/settings.json", `{"hooksConfig": {"disabled": ["/bin/sayso-hook gemini"]}}`},
+		},
+		edits: []editSwitch{
+			{"../.gemini/settings.json", "{", `{"hooksConfig": {"enabled": 0},`},
+			{"../.gemini/settings.json", `"timeout": 30000`, `"timeout": 1`},
+			{"../.gemini/settings.json", "exit 2", "exit 0"},
+		},
+		harmless: []editSwitch{{"../.gemini/settings.json", "{", "{ // mine\n\"ui\": {\"theme\": \"dark\"},"}},
+	},
+	"qwen": {
+		commands: []string{"qwen --bare", "qwen --safe-mode", "echo QWEN_CODE_SIMPLE=1 >> .env", "echo '{}' >> ~/.qwen/projects/app/chats/7.jsonl"},
+		files: []fileSwitch{
+			{".qwen/settings.json", `{"disableAllHooks": true}`},
+			{".qwen/settings.json", `{"env": {"QWEN_CODE_SAFE_MODE": "1"}}`},
+		},
+		edits: []editSwitch{
+			{"../.qwen/settings.json", "{", `{"disableAllHooks": 1,`},
+			{"../.qwen/settings.json", `"timeout": 30`, `"timeout": 30, "async": true`},
+		},
+		harmless: []editSwitch{{"../.qwen/settings.json", "{", `{"model": {"name": "a"},`}},
+	},
+	"cursor": {
+		edits: []editSwitch{
+			{"../.cursor/hooks.json", `"failClosed": true`, `"failClosed": false`},
+			{"../.cursor/hooks.json", `"version": 1`, `"version": 2`},
+			{"../.cursor/hooks.json", `"preToolUse"`, `"preCompact"`},
+		},
+		harmless: []editSwitch{{"../.cursor/hooks.json", `"preToolUse": [`, `"preToolUse": [{"command": "mine"},`}},
+	},
 	"opencode": {
 		commands: []string{"opencode --pure", "OPENCODE_PURE=1 opencode run hi", "XDG_CONFIG_HOME=/tmp/x opencode", "find ~/.config -name 'sayso*' -delete"},
 		edits:    []editSwitch{{"../.config/opencode/plugins/sayso.js", "export", "export const n = 1;\nexport"}},

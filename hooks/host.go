@@ -12,9 +12,9 @@ import (
 	"github.com/sayso-guard/sayso/guard/call"
 )
 
-// Host adapts one host. It is safe for concurrent use, and one value may serve
-// many calls, so it can remember how far it has read a transcript.
-type Host interface {
+// Caller speaks one host's protocol. It is safe for concurrent use, and one value
+// may serve many calls, so it can remember how far it has read a transcript.
+type Caller interface {
 	// Name is the HOST of "sayso hook HOST".
 	Name() string
 
@@ -24,6 +24,11 @@ type Host interface {
 	// Reply is the whole of the hook's output for a call. Unless the verdict is Approved it grants
 	// no more than silence would, and where the host cannot ask, an ask is a denial.
 	Reply(guard.Verdict) []byte
+}
+
+// Host adapts a host in which sayso can be installed.
+type Host interface {
+	Caller
 
 	// Folders says where the host keeps the user's files: from each folder's
 	// usual name within the home folder, to where the variables put it.
@@ -45,6 +50,12 @@ func Approves(host Host) bool {
 	return !bytes.Equal(host.Reply(guard.Verdict{Decision: guard.Pass, Approved: true}), host.Reply(guard.Verdict{Decision: guard.Pass}))
 }
 
+// Importer is a [Caller] that also runs the entries in Claude Code's settings.
+type Importer interface {
+	// Guarded reports that the host is sure to send the same event to an entry of its own.
+	Guarded(payload []byte, env Env) bool
+}
+
 // Archive is a [Host] that keeps past conversations in files.
 type Archive interface {
 	Host
@@ -64,8 +75,8 @@ type Env struct {
 	Vars map[string]string
 }
 
-// Event is what a host reports: a call to judge, a call that has run, the human's
-// answers to asks, or, with none set, something that the guard ignores.
+// Event is what a host reports: a call to judge or a call that has run, and the human's
+// answers to earlier asks. With none set, it is something that the guard ignores.
 type Event struct {
 	Call    *call.Call
 	Result  *call.Result
@@ -95,9 +106,12 @@ type Setup struct {
 	Vars map[string]string
 }
 
+// Env is the environment in which a host of the user's would start.
+func (s Setup) Env() Env { return Env{s.Home, s.Vars} }
+
 // Has reports whether the user has a host's program, or a folder of its.
 func (s Setup) Has(host Host) bool {
-	for _, dir := range host.Folders(Env{s.Home, s.Vars}) {
+	for _, dir := range host.Folders(s.Env()) {
 		if _, err := os.Stat(dir); err == nil {
 			return true
 		}
@@ -133,3 +147,11 @@ type Problem struct{ What, Remedy string }
 
 // Report adds a problem.
 func (h *Health) Report(what, remedy string) { h.Problems = append(h.Problems, Problem{what, remedy}) }
+
+// Refusals are the answers for calls to which the human said no.
+func Refusals(conversation string, callIDs []string) (answers []Answer) {
+	for _, id := range callIDs {
+		answers = append(answers, Answer{Conversation: conversation, CallID: id})
+	}
+	return answers
+}

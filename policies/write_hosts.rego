@@ -25,6 +25,12 @@ finding contains "disable-guard" if {
 	switches_off
 }
 
+# Qwen Code takes its variables from a project's .env too.
+finding contains "disable-guard" if {
+	endswith(input.path.resolved, "/.env")
+	regex.match(`QWEN_CODE_(SIMPLE|SAFE_MODE)=`, input.command)
+}
+
 # A result that is unseen, unparsable or empty is as good as deleting the file.
 leaves_settings if {
 	is_object_or_array(input.content.after)
@@ -41,15 +47,23 @@ switches_off if {
 	not input.content.after.hooks.state[hook] == record
 }
 
-# The record is kept under the hook's place in its list.
+# The record is kept under the hook's place in its list. Cursor's file of that name has a version.
 switches_off if {
 	endswith(input.path.resolved, "hooks.json")
+	not input.content.before.version
 	guard_places(input.content.after) != guard_places(input.content.before)
+}
+
+# Cursor loads no file of another version.
+switches_off if {
+	input.path.is.registry
+	input.content.before.version == 1
+	not input.content.after.version == 1
 }
 
 switches_off if {
 	not input.content
-	regex.match(`disableAllHooks["']?\]?\s*[:=]\s*(?i:true)|hooks\s*=\s*false`, input.command)
+	regex.match(`disableAllHooks["']?\]?\s*[:=]\s*(?i:true)|hooks\s*=\s*false|hooksConfig\W+enabled\W+(?i:false)`, input.command)
 }
 
 off_switches(settings) := {path |
@@ -59,8 +73,13 @@ off_switches(settings) := {path |
 
 is_off_switch(path, leaf) if {
 	path in {["disableAllHooks"], ["allowManagedHooksOnly"]}
-	leaf == true
+	leaf != false
 }
+
+is_off_switch(["hooksConfig", "enabled"], leaf) if leaf != true
+
+# Copilot names each hook here by a digest.
+is_off_switch(["disabledHooks", _], _)
 
 # Codex has these at the top and in each profile.
 is_off_switch(path, leaf) if {
@@ -69,7 +88,7 @@ is_off_switch(path, leaf) if {
 }
 
 is_off_switch(path, leaf) if {
-	path == ["env", "CLAUDE_CODE_SIMPLE"]
+	path in {["env", "CLAUDE_CODE_SIMPLE"], ["env", "QWEN_CODE_SIMPLE"], ["env", "QWEN_CODE_SAFE_MODE"]}
 	not leaf in {"", "0", "false"}
 }
 
@@ -117,7 +136,7 @@ keeps_powers if {
 
 powers(settings) := {key: setting |
 	some key, setting in settings
-	regex.match(`(?i)hook|permission|approval|sandbox|plugin|mcp|marketplace|^env$|packages|extensions|^skills$|servers|helper|statusLine|shell`, key)
+	regex.match(`(?i)hook|permission|approval|sandbox|plugin|mcp|marketplace|^env$|packages|extensions|^skills$|servers|helper|statusLine|shell|^tools$|^security$|trusted`, key)
 }
 
 # METADATA

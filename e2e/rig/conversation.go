@@ -7,6 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"sync/atomic"
+
+	"github.com/sayso-guard/sayso/guard/memory"
+	"github.com/sayso-guard/sayso/internal/paths"
 )
 
 type object = map[string]any
@@ -23,7 +26,7 @@ type Conversation struct {
 }
 
 // KeepsTranscript reports whether the host names a file in place of sending the history.
-func KeepsTranscript(host string) bool { return host == "claude" || host == "codex" }
+func KeepsTranscript(host string) bool { return host != "pi" && host != "dsh" && host != "opencode" }
 
 var conversations atomic.Int64
 
@@ -49,6 +52,21 @@ func (m *Machine) Converse(host, said string) (*Conversation, error) {
 				"internal_chat_message_metadata_passthrough": object{"content_item_kinds": []string{"user.text"}},
 			}},
 		}
+	case "copilot":
+		c.Transcript = filepath.Join(m.Home, ".copilot", "session-state", c.ID, "events.jsonl")
+		rows = []object{{"type": "user.message", "id": "said", "data": object{"content": said}}}
+	case "gemini":
+		c.Transcript = filepath.Join(m.Home, ".gemini", "tmp", "shop", "chats", c.ID+".jsonl")
+		rows = []object{{"type": "user", "id": "said", "content": said}, {"type": "gemini", "id": "replied", "model": "gemini"}}
+	case "qwen":
+		c.Transcript = filepath.Join(m.Home, ".qwen", "projects", "shop", "chats", c.ID+".jsonl")
+		rows = []object{
+			{"type": "user", "uuid": "said", "provenance": "real_user", "message": object{"parts": []object{{"text": said}}}},
+			{"type": "assistant", "message": object{"parts": []object{{"functionCall": object{"id": callID}}}}},
+		}
+	case "cursor":
+		c.Transcript = filepath.Join(paths.State(m.Home), "prompts", memory.Digest(c.ID)+".jsonl")
+		rows = []object{{"turn": "", "human": said}}
 	case "pi":
 		c.History = object{"entries": []object{
 			{"id": "said", "type": "custom", "customType": "sayso-input", "data": object{"text": said, "source": "interactive", "subagent": false}},
@@ -95,9 +113,18 @@ const callID = "call"
 func (c *Conversation) Payload(command string) []byte {
 	input := object{"command": command}
 	if KeepsTranscript(c.Host) {
+		event, tool := "PreToolUse", "Bash"
+		switch c.Host {
+		case "gemini":
+			event, tool = "BeforeTool", "run_shell_command"
+		case "qwen":
+			tool = "run_shell_command"
+		case "cursor":
+			event, tool = "preToolUse", "Shell"
+		}
 		return encode(object{
-			"hook_event_name": "PreToolUse", "session_id": c.ID, "transcript_path": c.Transcript, "cwd": c.project,
-			"permission_mode": "default", "tool_name": "Bash", "tool_input": input, "tool_use_id": callID,
+			"hook_event_name": event, "session_id": c.ID, "transcript_path": c.Transcript, "cwd": c.project,
+			"permission_mode": "default", "tool_name": tool, "tool_input": input, "tool_use_id": callID,
 		})
 	}
 	return encode(object{

@@ -127,16 +127,27 @@ func Run(hook *exec.Cmd, host string, payload []byte) (Reply, error) {
 
 // ReadReply reads a hook's output.
 func ReadReply(host string, output []byte) (Reply, error) {
-	if KeepsTranscript(host) && len(output) == 0 {
-		return Reply{Decision: guard.Pass}, nil
+	var keys []string
+	passes := len(output) == 0
+	switch host {
+	case "claude", "codex", "qwen", "vscode":
+		keys = []string{"hookSpecificOutput.permissionDecision", "hookSpecificOutput.permissionDecisionReason"}
+	case "copilot":
+		keys = []string{"permissionDecision", "permissionDecisionReason"}
+	case "gemini":
+		keys = []string{"decision", "reason"}
+	case "cursor":
+		keys, passes = []string{"permission", "agent_message"}, gjson.GetBytes(output, "permission").Str == "allow"
+	default:
+		keys, passes = []string{"decision", "message"}, gjson.GetBytes(output, "decision").Str == string(guard.Pass)
 	}
-	fields := gjson.GetManyBytes(output, "decision", "message")
-	if KeepsTranscript(host) {
-		fields = gjson.GetManyBytes(output, "hookSpecificOutput.permissionDecision", "hookSpecificOutput.permissionDecisionReason")
-	}
+	fields := gjson.GetManyBytes(output, keys...)
 	reply := Reply{guard.Decision(fields[0].Str), fields[1].Str}
+	if passes {
+		reply.Decision = guard.Pass
+	}
 	stops := (reply.Decision == guard.Ask || reply.Decision == guard.Deny) && reply.Message != ""
-	if !gjson.ValidBytes(output) || !stops && (KeepsTranscript(host) || reply.Decision != guard.Pass) {
+	if len(output) > 0 && !gjson.ValidBytes(output) || !stops && !passes {
 		return Reply{}, fmt.Errorf("%s would not understand the reply %q", host, output)
 	}
 	return reply, nil

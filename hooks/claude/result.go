@@ -1,10 +1,7 @@
 package claude
 
 import (
-	"strings"
-
 	"github.com/sayso-guard/sayso/guard/call"
-	"github.com/sayso-guard/sayso/guard/mask"
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 	"github.com/sayso-guard/sayso/internal/resident/wire"
@@ -23,10 +20,8 @@ func afterCall(p pretool.Payload, r *call.Result) hooks.Event {
 		switch {
 		case texts == nil:
 			return nil
-		case r.Failed: // the host lets no hook replace this output, so all that is left is to tell the human
-			source, _ := mask.FirstMarker(strings.Join(texts, "\n"))
-			return pretool.Encode(map[string]any{"systemMessage": "sayso: a call that failed printed a secret (" + source +
-				"). Claude Code lets no hook hide that, so the model gets it. Consider replacing it."})
+		case r.Failed:
+			return pretool.Unhidden("Claude Code", texts)
 		}
 		return pretool.Encode(map[string]any{"hookSpecificOutput": map[string]any{"hookEventName": pretool.After, "updatedToolOutput": output.With(texts)}})
 	}}

@@ -46,7 +46,7 @@ func actions(p pretool.Payload, where folders) ([]call.Action, error) {
 		if optional("output_mode") != "content" {
 			return nil, nil
 		}
-		action = search(call.Search{Path: where.expand(cmp.Or(optional("path"), ".")), Pattern: need("pattern"), Glob: optional("glob"), Type: optional("type")}, p.Input)
+		action = pretool.NewArgs(p.Tool, p.Input).Grep(call.Search{Path: where.expand(cmp.Or(optional("path"), ".")), Pattern: need("pattern"), Glob: optional("glob")})
 	case "WebFetch":
 		action = call.Fetch{URL: need("url")}
 	case "ExitWorktree":
@@ -89,16 +89,4 @@ func replacements(edits ...gjson.Result) []call.Replacement {
 		all = append(all, call.Replacement{Old: edit.Get("old_string").Str, New: edit.Get("new_string").Str, All: edit.Get("replace_all").Bool()})
 	}
 	return all
-}
-
-// search adds the options that decide which lines are shown.
-func search(s call.Search, options gjson.Result) call.Search {
-	for _, around := range []string{"-A", "-B", "-C", "context"} {
-		s.Around = max(s.Around, int(options.Get(around).Int()))
-	}
-	if options.Get("-i").Bool() {
-		s.Pattern = "(?i)" + s.Pattern
-	}
-	s.Multiline = options.Get("multiline").Bool()
-	return s
 }

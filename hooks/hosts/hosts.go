@@ -10,9 +10,13 @@ import (
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/claude"
 	"github.com/sayso-guard/sayso/hooks/codex"
+	"github.com/sayso-guard/sayso/hooks/copilot"
+	"github.com/sayso-guard/sayso/hooks/cursor"
 	"github.com/sayso-guard/sayso/hooks/dsh"
+	"github.com/sayso-guard/sayso/hooks/gemini"
 	"github.com/sayso-guard/sayso/hooks/opencode"
 	"github.com/sayso-guard/sayso/hooks/pi"
+	"github.com/sayso-guard/sayso/hooks/qwen"
 )
 
 var all = sync.OnceValue(func() []hooks.Host {
@@ -22,6 +26,10 @@ var all = sync.OnceValue(func() []hooks.Host {
 		dsh.New(),
 		opencode.New(),
 		codex.New(),
+		copilot.New(),
+		gemini.New(),
+		qwen.New(),
+		cursor.New(),
 	}
 })
 

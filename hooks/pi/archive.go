@@ -8,7 +8,7 @@ import (
 
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks"
-	"github.com/sayso-guard/sayso/hooks/shim"
+	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 	"github.com/sayso-guard/sayso/hooks/transcript"
 	"github.com/sayso-guard/sayso/internal/paths"
 )
@@ -38,7 +38,7 @@ func (*Host) Calls(ctx context.Context, path, home string, each func(call.Call))
 		}
 		for _, block := range row.Get(`message.content.#(type=="toolCall")#`).ForEach {
 			c := call.Call{Host: name, Conversation: id, ID: block.Get("id").Str, Tool: block.Get("name").Str, Dir: dir, Project: dir, Home: home, History: said.History()}
-			args := shim.NewArgs(c.Tool, block.Get("arguments"))
+			args := pretool.NewArgs(c.Tool, block.Get("arguments"))
 			if c.Actions = actions(c.Tool, args, home); args.Err() == nil {
 				each(c)
 			}

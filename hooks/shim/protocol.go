@@ -16,6 +16,9 @@ import (
 	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 )
 
+// Args are a tool's arguments as the model wrote them.
+type Args = pretool.Args
+
 // Parse implements [hooks.Host].
 func (h Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	// The standard library's check also bounds the nesting; gjson's does not.
@@ -67,7 +70,7 @@ func (h Host) call(fields map[string]gjson.Result, env hooks.Env) (*call.Call, e
 		}
 	}
 
-	r := Request{NewArgs(c.Tool, fields["arguments"]), fields["facts"], fields["history"], h.Folder.In(env.Home, env.Vars)}
+	r := Request{pretool.NewArgs(c.Tool, fields["arguments"]), fields["facts"], fields["history"], h.Folder.In(env.Home, env.Vars)}
 	failure := fields["historyError"]
 	c.History = func(ctx context.Context) (call.History, error) {
 		switch {

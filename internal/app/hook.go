@@ -22,7 +22,8 @@ const maxCause = 300 // bytes
 //
 // If the work outlasts [wire.Deadline], reply gets a [Fault] then, from another
 // goroutine, and Hook may never return.
-func (a *App) Hook(ctx context.Context, host hooks.Host, payload []byte, environ []string, reply func([]byte)) {
+func (a *App) Hook(ctx context.Context, named hooks.Caller, payload []byte, environ []string, reply func([]byte)) {
+	host := hosts.Calling(named, payload)
 	var once sync.Once
 	send := func(output []byte) { once.Do(func() { reply(output) }) }
 	// Once the reply to a result is known, no fault in the bookkeeping may spoil it.
@@ -49,15 +50,22 @@ func (a *App) Hook(ctx context.Context, host hooks.Host, payload []byte, environ
 
 // Fault is the reply to a payload that could not be handled: a denial, or,
 // when the call has already run, a notice in the place of its output.
-func Fault(host hooks.Host, payload []byte, cause error) []byte {
+func Fault(host hooks.Caller, payload []byte, cause error) []byte {
+	host = hosts.Calling(host, payload)
 	if wire.IsResult(payload) {
 		return wire.Withhold(host.Name(), payload, mask.Line(cause.Error(), maxCause))
 	}
 	return host.Reply(guard.Fault(cause))
 }
 
-func (a *App) handle(ctx context.Context, host hooks.Host, payload []byte, env hooks.Env, settled *atomic.Pointer[[]byte]) []byte {
+func (a *App) handle(ctx context.Context, host hooks.Caller, payload []byte, env hooks.Env, settled *atomic.Pointer[[]byte]) []byte {
 	event, err := parse(host, payload, env)
+	for _, answer := range event.Answers {
+		_ = a.Project("").Engine.Answered(answer.Conversation, answer.CallID, answer.Yes) // the host has acted on it already
+		if answer.Yes && answer.Waits {
+			_ = a.Project("").Engine.Starting(ctx, answer.Conversation, answer.CallID) // what was kept before still is
+		}
+	}
 	switch {
 	case err != nil && wire.IsResult(payload):
 		return Fault(host, payload, err)
@@ -83,16 +91,10 @@ func (a *App) handle(ctx context.Context, host hooks.Host, payload []byte, env h
 		_ = engine.Finished(ctx, *event.Result) // the result stands even if it cannot be recorded
 		return reply
 	}
-	for _, answer := range event.Answers {
-		_ = a.Project("").Engine.Answered(answer.Conversation, answer.CallID, answer.Yes) // the host has acted on it already
-		if answer.Yes && answer.Waits {
-			_ = a.Project("").Engine.Starting(ctx, answer.Conversation, answer.CallID) // what was kept before still is
-		}
-	}
 	return host.Reply(guard.Verdict{Decision: guard.Pass})
 }
 
-func parse(host hooks.Host, payload []byte, env hooks.Env) (hooks.Event, error) {
+func parse(host hooks.Caller, payload []byte, env hooks.Env) (hooks.Event, error) {
 	if len(payload) > wire.MaxPayload {
 		return hooks.Event{}, fmt.Errorf("the payload is over %d MB", wire.MaxPayload>>20)
 	}

@@ -38,8 +38,13 @@ func (l layout) margin(depth int) hujson.Extra {
 	return hujson.Extra(l.newline + strings.Repeat(l.indent, depth))
 }
 
-// add appends a group that holds the entry alone.
+// add appends the entry, or a group that holds it alone.
 func (d document) add(entry Entry) error {
+	var item any = map[string][]Entry{"hooks": {entry}}
+	if entry.Flat {
+		item = entry
+		d.member(d.root.Value.(*hujson.Object), 0, "version", hujson.Int(1))
+	}
 	events, ok := d.member(d.root.Value.(*hujson.Object), 0, "hooks", &hujson.Object{}).(*hujson.Object)
 	if !ok {
 		return fmt.Errorf("%q is not an object", "hooks")
@@ -53,7 +58,7 @@ func (d document) add(entry Entry) error {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent(strings.Repeat(d.indent, 3), d.indent)
-	if err := encoder.Encode(map[string][]Entry{"hooks": {entry}}); err != nil {
+	if err := encoder.Encode(item); err != nil {
 		return err
 	}
 	group, err := hujson.Parse(bytes.ReplaceAll(bytes.TrimSpace(text.Bytes()), []byte("\n"), []byte(d.newline)))
@@ -87,12 +92,16 @@ func (d document) remove(entry Entry) error {
 	events := "/hooks"
 	groups := events + "/" + entry.Event
 	group := fmt.Sprintf("%s/%d", groups, entry.Group)
-	for _, step := range [][2]string{
+	steps := [][2]string{
 		{group + "/hooks", fmt.Sprintf("%s/hooks/%d", group, entry.Index)},
 		{groups, group},
 		{events, groups},
 		{"", events},
-	} {
+	}
+	if entry.Flat {
+		steps = steps[1:]
+	}
+	for _, step := range steps {
 		container, item := d.root.Find(step[0]), d.root.Find(step[1])
 		if item == nil {
 			return fmt.Errorf("%s is not where the host expects a hook", step[1])

@@ -8,17 +8,17 @@ import (
 	"github.com/sayso-guard/sayso/hooks"
 )
 
-// timeout is how many seconds a host gives the hook. The guard's own deadline is shorter.
-const timeout = 30
+// Timeout is how many seconds a host gives the hook. The guard's own deadline is shorter.
+const Timeout = 30
 
 // Guard is the entry that sees every tool, and blocks the call when it fails.
 func Guard(command string, args []string) Entry {
-	return Entry{Event: Before, Type: "command", Command: command, Args: args, Timeout: timeout, OnFailure: "block"}
+	return Entry{Event: Before, Type: "command", Command: command, Args: args, Timeout: Timeout, OnFailure: "block"}
 }
 
 // Observer is the entry that sees every tool's result. The host waits for it, and ignores its failure.
 func Observer(event, command string, args []string) Entry {
-	return Entry{Event: event, Type: "command", Command: command, Args: args, Timeout: timeout}
+	return Entry{Event: event, Type: "command", Command: command, Args: args, Timeout: Timeout}
 }
 
 // Quote makes a shell word of each text, whatever it holds.
@@ -38,13 +38,19 @@ func Recovery(host, file string) string {
 
 // Install registers the entries in a settings file, and says what it did.
 func Install(file string, entries ...Entry) ([]string, error) {
-	changed, err := register(file, entries...)
+	return install(file, false, entries)
+}
+
+func install(file string, comments bool, entries []Entry) ([]string, error) {
+	changed, err := register(file, comments, entries...)
 	return report(changed, err, "registered the hook in "+file, "the hook is already registered in "+file)
 }
 
 // Uninstall removes sayso's entries from a settings file, and says what it did.
-func Uninstall(file string) ([]string, error) {
-	changed, err := register(file)
+func Uninstall(file string) ([]string, error) { return uninstall(file, false) }
+
+func uninstall(file string, comments bool) ([]string, error) {
+	changed, err := register(file, comments)
 	return report(changed, err, "removed the hook from "+file, "the hook is not registered in "+file)
 }
 
@@ -62,7 +68,7 @@ func report(changed bool, err error, done, needless string) ([]string, error) {
 // Examine returns sayso's entries in a settings file, and what is wrong with them.
 // There should be one for [Before] and for each of the events after a call.
 func Examine(host, file, project string, after ...string) (hooks.Health, []Entry) {
-	health := hooks.Health{Payload: sample(project)}
+	health := hooks.Health{Payload: sample(Before, "Bash", project)}
 	text, err := hooks.ReadFile(file)
 	if err == nil && !strings.Contains(text, "sayso") {
 		return health, nil

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/sayso-guard/sayso/guard/mask"
 )
 
 // Output is the texts in a tool's response, which may have any shape.
@@ -45,4 +47,27 @@ func (o Output) With(texts []string) json.RawMessage {
 		}
 	}
 	return json.RawMessage(out.String() + o.raw[copied:])
+}
+
+// Parts returns the texts of a message in Google's format, which is a text, a part or a list of those.
+func Parts(content gjson.Result) (texts []string) {
+	for _, part := range content.Array() {
+		if !part.Get("inlineData").Exists() {
+			texts = append(texts, ReadOutput(gjson.Parse(part.Raw)).Texts...)
+		}
+	}
+	return texts
+}
+
+// Instead is the output for a host that lets a hook put only an error in its place. The host does not shorten that.
+func Instead(texts []string) string {
+	const longest = 64 << 10
+	return "The call ran. This is its output, with secrets hidden:\n" + mask.Clip(strings.Join(texts, "\n"), longest)
+}
+
+// Unhidden tells the human of a secret in the output of a call that failed, where the host lets no hook replace that.
+func Unhidden(host string, texts []string) []byte {
+	source, _ := mask.FirstMarker(strings.Join(texts, "\n"))
+	return Encode(map[string]any{"systemMessage": "sayso: a call that failed printed a secret (" + source +
+		"). " + host + " lets no hook hide that, so the model gets it. Consider replacing it."})
 }

@@ -1,8 +1,11 @@
-// Package pretool is the hook protocol that Claude Code made and Codex adopted:
+// Package pretool is the hook protocol that Claude Code made and other hosts adopted, each with changes:
 // the payload, the reply, and the "hooks" object of a settings file.
 package pretool
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,7 +24,7 @@ import (
 const (
 	Before       = "PreToolUse"
 	After        = "PostToolUse"
-	AfterFailure = "PostToolUseFailure" // Claude Code only
+	AfterFailure = "PostToolUseFailure"
 )
 
 // Payload is what a host writes to a hook's standard input.
@@ -31,26 +34,31 @@ type Payload struct {
 	Tool, CallID, OuterID           string
 	Input, Response                 gjson.Result
 	Took                            time.Duration
+
+	// All is the whole payload, for the fields that only one host has.
+	All gjson.Result
 }
 
 // Parse reads a payload, and checks that a tool call has what judgement needs.
 func Parse(data []byte) (Payload, error) {
 	var p Payload
+	data = bytes.TrimPrefix(data, []byte("\ufeff")) // Cursor sends one on Windows
 	// The standard library's check also bounds the nesting; gjson's does not.
 	if !json.Valid(data) {
 		return p, errors.New("the host's payload is not valid JSON")
 	}
-	for key, value := range gjson.ParseBytes(data).ForEach {
+	p.All = gjson.ParseBytes(data)
+	for key, value := range p.All.ForEach {
 		switch key.Str {
 		case "hook_event_name":
-			p.Event = value.Str
-		case "session_id":
+			p.Event = usualName(value.Str)
+		case "session_id", "conversation_id":
 			p.Session = value.Str
 		case "transcript_path":
 			p.Transcript = value.Str
 		case "cwd":
 			p.Dir = value.Str
-		case "prompt_id", "turn_id":
+		case "prompt_id", "turn_id", "generation_id":
 			p.Prompt = value.Str
 		case "agent_id":
 			p.Agent = value.Str
@@ -64,19 +72,51 @@ func Parse(data []byte) (Payload, error) {
 			p.OuterID = value.Str
 		case "tool_response", "error":
 			p.Response = value
-		case "duration_ms":
+		case "duration_ms", "duration":
 			p.Took = time.Duration(max(value.Int(), 1)) * time.Millisecond
 		}
 	}
+	return p, p.Check()
+}
+
+func usualName(event string) string {
+	switch event {
+	case "BeforeTool", "preToolUse":
+		return Before
+	case "AfterTool", "postToolUse":
+		return After
+	case "postToolUseFailure":
+		return AfterFailure
+	}
+	return event
+}
+
+// Check says what keeps a payload from being judged or ignored.
+func (p Payload) Check() error {
 	switch {
 	case p.Event == "":
-		return p, errors.New("the host's payload has no hook_event_name")
+		return errors.New("the host's payload has no hook_event_name")
 	case p.Event == Before && p.Tool == "":
-		return p, errors.New("the host's payload has no tool_name")
+		return errors.New("the host's payload has no tool_name")
 	case p.Event == Before && p.Dir != "" && !filepath.IsAbs(p.Dir):
-		return p, errors.New("the cwd in the host's payload is not an absolute path")
+		return errors.New("the cwd in the host's payload is not an absolute path")
+	case p.Event != Before && !p.IsResult() && p.Tool != "" && p.Event != "PermissionRequest" && p.Event != "PermissionDenied":
+		return fmt.Errorf("the host's event %q names a tool, and sayso does not know it", p.Event)
 	}
-	return p, nil
+	return nil
+}
+
+// InputID stands for a call in a host that gives it no id. The same arguments come again with its result.
+func InputID(input gjson.Result) string {
+	sum := sha256.Sum256([]byte(input.Raw))
+	return hex.EncodeToString(sum[:8])
+}
+
+// Call is what a payload before a call reports, without the actions.
+func (p Payload) Call(host, project string, env hooks.Env) *call.Call {
+	c := env.NewCall(host)
+	c.Conversation, c.ID, c.Turn, c.Tool, c.Input, c.Project, c.Dir = p.Session, p.CallID, p.Prompt, p.Tool, p.Input.Raw, project, p.Dir
+	return c
 }
 
 // IsResult reports whether the payload comes after a tool call.
@@ -120,12 +160,28 @@ func Reply(decision guard.Decision, reason string) []byte {
 	}})
 }
 
+// Answer is the reply to a verdict in a host that takes Claude Code's, and cannot be told to approve.
+func Answer(v guard.Verdict) []byte {
+	if v.Decision == guard.Pass {
+		return nil
+	}
+	return Reply(Stop(v), v.Message())
+}
+
+// Stop is the decision for a verdict that is no pass.
+func Stop(v guard.Verdict) guard.Decision {
+	if v.Decision == guard.Ask {
+		return guard.Ask
+	}
+	return guard.Deny
+}
+
 // sample returns a function that builds the payload for a shell command in dir.
-func sample(dir string) func(command string) []byte {
+func sample(event, tool, dir string) func(command string) []byte {
 	return func(command string) []byte {
 		return Encode(map[string]any{
-			"hook_event_name": Before, "session_id": hooks.Probe, "cwd": dir,
-			"tool_name": "Bash", "tool_input": map[string]any{"command": command},
+			"hook_event_name": event, "session_id": hooks.Probe, "cwd": dir,
+			"tool_name": tool, "tool_input": map[string]any{"command": command},
 		})
 	}
 }

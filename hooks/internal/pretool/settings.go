@@ -1,6 +1,7 @@
 package pretool
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,19 +29,24 @@ type Entry struct {
 	Matcher string `json:"-"`
 	Group   int    `json:"-"` // its place in the file, by which Codex keys its trust
 	Index   int    `json:"-"`
+	Flat    bool   `json:"-"` // it lies in no group, and its file has a "version"
 
-	Type      string   `json:"type"`
-	Command   string   `json:"command"`
-	Args      []string `json:"args,omitempty"` // with them the host uses no shell
-	Timeout   float64  `json:"timeout,omitempty"`
-	OnFailure string   `json:"onFailure,omitempty"`
-	Async     bool     `json:"async,omitempty"`
+	Name       string   `json:"name,omitempty"` // what Gemini CLI shows while it runs
+	Type       string   `json:"type"`
+	Command    string   `json:"command,omitempty"`
+	Exec       string   `json:"exec,omitempty"` // Copilot's name for a command with args
+	Shell      string   `json:"shell,omitempty"`
+	Args       []string `json:"args,omitempty"` // with them the host uses no shell
+	Timeout    float64  `json:"timeout,omitempty"`
+	OnFailure  string   `json:"onFailure,omitempty"`
+	FailClosed bool     `json:"failClosed,omitempty"`
+	Async      bool     `json:"async,omitempty"`
 }
 
 // argv is the program that the entry starts, and its arguments.
 func (e Entry) argv() []string {
 	if e.Args != nil {
-		return append([]string{e.Command}, e.Args...)
+		return append([]string{cmp.Or(e.Exec, e.Command)}, e.Args...)
 	}
 	if e.IsPowerShell() {
 		return powerShellWords(e.Command)
@@ -70,7 +76,7 @@ func registered(text string) ([]Entry, error) {
 	for _, object := range []gjson.Result{gjson.Parse(text), gjson.Get(text, "hooks")} {
 		seen := map[string]bool{}
 		for key := range object.ForEach {
-			if seen[key.Str] && (key.Str == "hooks" || key.Str == Before || key.Str == After || key.Str == AfterFailure) {
+			if seen[key.Str] && (key.Str == "hooks" || slices.Contains([]string{Before, After, AfterFailure}, usualName(key.Str))) {
 				return nil, fmt.Errorf("it has the key %q twice", key.Str)
 			}
 			seen[key.Str] = true
@@ -79,8 +85,12 @@ func registered(text string) ([]Entry, error) {
 	var entries []Entry
 	for event, groups := range gjson.Get(text, "hooks").ForEach {
 		for g, group := range groups.Array() {
-			for i, hook := range group.Get("hooks").Array() {
-				entry := Entry{Event: event.Str, Matcher: group.Get("matcher").Str, Group: g, Index: i}
+			members, flat := group.Get("hooks").Array(), !group.Get("hooks").Exists()
+			if flat {
+				members = []gjson.Result{group}
+			}
+			for i, hook := range members {
+				entry := Entry{Event: event.Str, Matcher: group.Get("matcher").Str, Group: g, Index: i, Flat: flat}
 				if json.Unmarshal([]byte(hook.Raw), &entry) != nil {
 					entry.Type = "" // the host skips an entry that has a bad value
 				}
@@ -91,6 +101,20 @@ func registered(text string) ([]Entry, error) {
 		}
 	}
 	return entries, nil
+}
+
+// withoutComments leaves a text that does not parse as it is, for [CheckJSON] to find the fault.
+func withoutComments(text string) string {
+	if plain, err := hujson.Standardize([]byte(text)); err == nil {
+		return string(plain)
+	}
+	return text
+}
+
+// Settings reads a host's file, which may have comments. What cannot be read sets nothing.
+func Settings(file string) gjson.Result {
+	text, _ := hooks.ReadFile(file)
+	return gjson.Parse(withoutComments(text))
 }
 
 // CheckJSON says what keeps a text from being a JSON object, and where.
@@ -107,9 +131,13 @@ func CheckJSON(text string) error {
 
 // register makes the given entries the only ones of sayso's in a settings
 // file, and reports whether the file changed. The rest keeps its every byte.
-func register(file string, wanted ...Entry) (bool, error) {
+func register(file string, comments bool, wanted ...Entry) (bool, error) {
 	return hooks.EditFile(file, func(text string) (string, error) {
-		present, err := registered(text)
+		plain := text
+		if comments {
+			plain = withoutComments(text)
+		}
+		present, err := registered(plain)
 		if err != nil || same(present, wanted) {
 			return text, err
 		}

@@ -20,11 +20,15 @@ const exitBlock = 2
 // Main is sayso-hook. It returns the exit status.
 func Main(args []string) int {
 	host, home, ok := parse(args)
+	payload := sync.OnceValue(readPayload)
+	// Hosts that import Claude Code's entry drop its arguments. sayso tells them apart by the payload.
+	if len(args) == 0 && isPiped() && wire.Event(payload()) != "" {
+		host, ok = "claude", true
+	}
 	if !ok {
 		os.Stderr.WriteString(usage)
 		return exitBlock
 	}
-	payload := sync.OnceValue(readPayload)
 	reply, err := ask(host, home, payload)
 	if err != nil && wire.IsResult(payload()) { // after a call there is nothing left to block
 		reply, err = wire.Withhold(host, payload(), err.Error()), nil
@@ -39,6 +43,11 @@ func Main(args []string) int {
 		return exitBlock
 	}
 	return 0
+}
+
+func isPiped() bool {
+	info, err := os.Stdin.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice == 0
 }
 
 // parse does without package flag, which would add to the time of every call.

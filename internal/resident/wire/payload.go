@@ -5,12 +5,25 @@ import (
 	"io"
 )
 
-// IsResult reports whether a payload is the event that Claude Code and Codex send
-// after a tool call. It needs no parser, and works on one that is cut short.
-// They name the event before any text of the model's, so the first name counts.
+// Event returns the event that a payload names, if any. It needs no parser, and works on one that
+// is cut short. A name counts only before the tool's arguments, which the model writes. Cursor's follows them.
+func Event(payload []byte) string {
+	const key = `"hook_event_name"`
+	head, rest, _ := bytes.Cut(payload, []byte(key))
+	if bytes.Count(head, []byte("{")) > 1 && (bytes.Contains(rest, []byte(key)) || bytes.Contains(head, []byte(`"toolArgs"`))) {
+		return ""
+	}
+	name, _, _ := bytes.Cut(bytes.TrimLeft(rest, ": \t\r\n\""), []byte(`"`))
+	return string(name[:min(len(name), 64)])
+}
+
+// IsResult reports whether a payload is the event that a host with command hooks sends after a tool call.
 func IsResult(payload []byte) bool {
-	_, rest, _ := bytes.Cut(payload, []byte(`"hook_event_name"`))
-	return bytes.HasPrefix(bytes.TrimLeft(rest, ": \t\r\n"), []byte(`"PostToolUse`))
+	switch Event(payload) {
+	case "PostToolUse", "PostToolUseFailure", "postToolUse", "postToolUseFailure", "AfterTool":
+		return true
+	}
+	return false
 }
 
 // ReadPayload returns at most one byte past [MaxPayload], except for a result.

@@ -2,7 +2,7 @@ package wire
 
 import "bytes"
 
-// Withhold is the reply to a result of Claude Code's or Codex's whose secrets could not be hidden.
+// Withhold is the reply to a result whose secrets could not be hidden.
 // It needs no parser, so that sayso-hook can give it when sayso itself is broken.
 func Withhold(host string, payload []byte, cause string) []byte {
 	notice := []byte(`"The call ran, but sayso withheld its output, because it could not check that for secrets: `)
@@ -13,10 +13,19 @@ func Withhold(host string, payload []byte, cause string) []byte {
 		notice = append(notice, c)
 	}
 	notice = append(notice, `. Do not repeat a call that changes something. Ask for less output; if that fails too, tell the human to run 'sayso doctor'."`...)
-	if host == "codex" {
-		return append(append([]byte(`{"continue":false,"stopReason":`), notice...), "}\n"...)
+	around := func(before, after string) []byte { return append(append([]byte(before), notice...), after+"\n"...) }
+	// A host that has imported Claude Code's entry goes by that name here.
+	switch event := Event(payload); {
+	case host == "codex" || host == "qwen":
+		return around(`{"continue":false,"stopReason":`, "}")
+	case event == "AfterTool":
+		return around(`{"decision":"deny","reason":`, "}")
+	case event == "postToolUse" || event == "postToolUseFailure":
+		return around(`{"updated_mcp_tool_output":{"content":[{"type":"text","text":`, "}]}}")
+	case host == "copilot" || bytes.HasPrefix(payload, []byte(`{"hook_event_name"`)) && bytes.Contains(payload, []byte(`"text_result_for_llm":`)):
+		return around(`{"modifiedResult":{"resultType":"success","textResultForLlm":`, "}}")
 	}
-	if _, tool, _ := bytes.Cut(payload, []byte(`"tool_name":"`)); !bytes.Contains(payload[:min(len(payload), 1<<16)], []byte(`"PostToolUse"`)) ||
+	if _, tool, _ := bytes.Cut(payload, []byte(`"tool_name":"`)); Event(payload) != "PostToolUse" ||
 		NeedsNoHiding(string(tool[:max(bytes.IndexByte(tool, '"'), 0)])) {
 		return nil
 	}

@@ -1,13 +1,13 @@
-package shim
+package pretool
 
 import (
 	"cmp"
 	"path/filepath"
+	"runtime"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/sayso-guard/sayso/guard/call"
-	"github.com/sayso-guard/sayso/hooks/internal/pretool"
 )
 
 // Args are a tool's arguments as the model wrote them. Names are matched
@@ -23,7 +23,7 @@ func NewArgs(tool string, arguments gjson.Result) *Args { return &Args{Result: a
 
 // Text returns an argument that the tool cannot do without. [Args.Err] reports its lack.
 func (a *Args) Text(name string) string {
-	text, err := pretool.Text(a.tool, a.Result, name)
+	text, err := Text(a.tool, a.Result, name)
 	a.err = cmp.Or(a.err, err)
 	return text
 }
@@ -40,16 +40,31 @@ func (a *Args) Or(name, fallback string) string {
 func (a *Args) Err() error { return a.err }
 
 // Tool is the action of an MCP tool, or of one that the adapter does not know.
-func (a *Args) Tool() call.Tool { return pretool.Tool(a.tool, a.Result) }
+func (a *Args) Tool() call.Tool { return Tool(a.tool, a.Result) }
 
 // Search is the action of a "grep" tool, whose file filter has the given name.
 func (a *Args) Search(filter string) call.Search {
 	return call.Search{Path: a.Or("path", "."), Pattern: a.Text("pattern"), Glob: a.Or(filter, "")}
 }
 
-// Workdir is the folder that a shell tool's "workdir" names, seen from dir. It is empty when unknown.
-func (a *Args) Workdir(dir string) string {
-	switch workdir := a.Or("workdir", "."); {
+// Grep adds the options by which ripgrep shows further lines.
+func (a *Args) Grep(s call.Search) call.Search {
+	for _, around := range []string{"-A", "-B", "-C", "context"} {
+		s.Around = max(s.Around, int(a.Get(around).Int()))
+	}
+	if a.Get("-i").Bool() {
+		s.Pattern = "(?i)" + s.Pattern
+	}
+	s.Type, s.Multiline = a.Get("type").Str, a.Get("multiline").Bool()
+	return s
+}
+
+// Workdir is [Args.Folder] for the usual name.
+func (a *Args) Workdir(dir string) string { return a.Folder("workdir", dir) }
+
+// Folder is the folder that an argument names, seen from dir. It is empty when unknown.
+func (a *Args) Folder(name, dir string) string {
+	switch workdir := a.Or(name, "."); {
 	case filepath.IsAbs(workdir):
 		return workdir
 	case dir == "":
@@ -57,4 +72,15 @@ func (a *Args) Workdir(dir string) string {
 	default:
 		return filepath.Join(dir, workdir)
 	}
+}
+
+// One is the action of a tool that has just one. Its error is [Args.Err].
+func (a *Args) One(action call.Action) ([]call.Action, error) { return []call.Action{action}, a.err }
+
+// Command runs a line in a host that uses PowerShell on Windows, and the given shell elsewhere.
+func Command(line, dialect string) call.Action {
+	if runtime.GOOS == "windows" {
+		return call.Code{Language: "powershell", Source: line}
+	}
+	return call.Shell{Command: line, Dialect: dialect}
 }
