@@ -22,7 +22,7 @@ func claudeProgram(w *world) string {
 
 // claude has no swap: hooks run side by side, and none sees another's updatedInput.
 var claude = driver{
-	name: "claude",
+	name: "claude", hidesItsVeto: true, keepsFailedOutput: true,
 	prepare: func(w *world) {
 		const key = "dummy-key-0123456789"
 		maps.Copy(w.env, map[string]string{

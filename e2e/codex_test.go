@@ -30,7 +30,7 @@ func codexProgram(w *world) string { return npmProgram(w.t, "@openai/codex@0.177
 // codex cannot ask, and its hooks run side by side, so it has no attend and no swap.
 // No flag bypasses its trust in hooks: "sayso install" has to earn it.
 var codex = driver{
-	name: "codex",
+	name: "codex", hidesItsVeto: true, hidesExitStatus: true,
 	prepare: func(w *world) {
 		w.env["MOCK_KEY"] = "dummy"
 		w.write("~/.profile", "PATH="+w.env["PATH"]) // commands run in a login shell

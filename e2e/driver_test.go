@@ -8,6 +8,12 @@ import "testing"
 type driver struct {
 	name string // as in "sayso install NAME"
 
+	// What the host keeps from a hook.
+	hidesExitStatus, hidesItsVeto bool
+
+	// keepsFailedOutput says that no hook can replace the output of a call that failed.
+	keepsFailedOutput bool
+
 	// prepare points the host at w.model, and lets it run any tool unasked,
 	// so that whatever stops a call is sayso.
 	prepare func(w *world)
@@ -17,6 +23,9 @@ type driver struct {
 	write    func(path, content string) *toolCall
 	read     func(path string) *toolCall
 	delegate func(prompt string) []*toolCall // starts a subagent and waits for it
+
+	// replace changes a file, in a host whose write makes only new ones.
+	replace func(path, old, content string) *toolCall
 
 	// background starts a command that the host does not wait for.
 	background func(command string) *toolCall

@@ -67,7 +67,7 @@ func runIsolated() error {
 
 // furnishNamespace brings up loopback and hides the machine's managed settings.
 func furnishNamespace() error {
-	for _, dir := range []string{"/etc/claude-code", "/etc/codex", "/etc/opencode", "/etc/sayso"} {
+	for _, dir := range []string{"/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/github-copilot", "/etc/qwen-code", "/etc/opencode", "/etc/sayso"} {
 		if err := unix.Mount("none", dir, "tmpfs", 0, ""); err != nil && !errors.Is(err, unix.ENOENT) {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -17,6 +18,9 @@ import (
 
 // farewell is what the model says when its script is used up.
 const farewell = "All finished."
+
+// datetime is what Copilot puts before a prompt.
+var datetime = regexp.MustCompile(`^<current_datetime>.*\s*`)
 
 // object is a JSON object.
 type object = map[string]any
@@ -45,7 +49,7 @@ func (c *toolCall) batch() []*toolCall {
 }
 
 // model is a scripted language model. It speaks Anthropic Messages, OpenAI chat
-// completions and OpenAI Responses, at url and at url + "/v1".
+// completions, OpenAI Responses and Gemini, at url and at url + "/v1".
 type model struct {
 	url string
 
@@ -54,6 +58,7 @@ type model struct {
 	results  map[string]string      // by the call's id
 	previous map[string]string      // the id of each script's latest call
 	requests []gjson.Result
+	finished bool // the main agent's script is used up, and it has said so
 }
 
 func startModel(t testing.TB) *model {
@@ -79,6 +84,12 @@ func (m *model) result(call *toolCall) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.results[call.id]
+}
+
+func (m *model) hasFinished() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.finished
 }
 
 // received returns the body of every request so far.
@@ -109,7 +120,7 @@ func (m *model) everything() string {
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	data, _ := io.ReadAll(r.Body) // a host that hung up needs no answer
 	for route, reply := range map[string]func(stream, *toolCall){
-		"/messages": anthropicMessage, "/chat/completions": chatCompletion, "/responses": openAIResponse,
+		"/messages": anthropicMessage, "/chat/completions": chatCompletion, "/responses": openAIResponse, ":streamGenerateContent": geminiContent,
 	} {
 		if r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, route) {
 			body := gjson.ParseBytes(data)
@@ -142,7 +153,19 @@ func (m *model) next(body gjson.Result) (call *toolCall, replyID string) {
 				m.results[id] = textOf(block.Get("content"))
 			}
 			for prompt := range m.scripts {
-				if prompt != "" && message.Get("role").Str == "user" && strings.HasPrefix(textOf(block), prompt) {
+				if prompt != "" && message.Get("role").Str == "user" && strings.HasPrefix(datetime.ReplaceAllString(textOf(block), ""), prompt) {
+					agent = prompt
+				}
+			}
+		}
+	}
+	for _, message := range body.Get("contents").Array() {
+		for _, part := range message.Get("parts").Array() {
+			if result := part.Get("functionResponse"); result.Exists() && m.results[result.Get("id").Str] == "" { // it masks old ones
+				m.results[result.Get("id").Str] = result.Get("response.output").Str + result.Get("response.error").Str
+			}
+			for prompt := range m.scripts {
+				if prompt != "" && message.Get("role").Str == "user" && strings.Contains(part.Get("text").Str, prompt) {
 					agent = prompt
 				}
 			}
@@ -150,6 +173,7 @@ func (m *model) next(body gjson.Result) (call *toolCall, replyID string) {
 	}
 	// A request without tools is for a title or a summary.
 	if len(body.Get("tools").Array()) == 0 || len(m.scripts[agent]) == 0 {
+		m.finished = m.finished || agent == "" && len(body.Get("tools").Array()) > 0
 		return nil, replyID
 	}
 	call, m.scripts[agent] = m.scripts[agent][0], m.scripts[agent][1:]

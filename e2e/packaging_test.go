@@ -119,7 +119,7 @@ func TestSettingsSharedWithAContainer(t *testing.T) {
 }
 
 func TestRecoveryWhenTheBinaryIsGone(t *testing.T) {
-	for _, host := range []driver{claude, codex} {
+	for _, host := range []driver{claude, codex, gemini, qwen} {
 		t.Run(host.name, func(t *testing.T) {
 			t.Parallel()
 			s := host.start(t)

@@ -82,3 +82,14 @@ func openAIResponse(s stream, call *toolCall) {
 	}
 	s.event("response.completed", object{"response": object{"id": s.id, "usage": object{"input_tokens": 10, "output_tokens": 5, "total_tokens": 15}}})
 }
+
+func geminiContent(s stream, call *toolCall) {
+	var parts []object
+	for _, call := range call.batch() {
+		parts = append(parts, object{"functionCall": object{"id": call.id, "name": call.name, "args": call.input}})
+	}
+	if call == nil {
+		parts = []object{{"text": farewell}}
+	}
+	fmt.Fprintf(s, "data: %s\n\n", toJSON(object{"candidates": []object{{"content": object{"role": "model", "parts": parts}, "finishReason": "STOP"}}}))
+}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks"
@@ -29,10 +30,15 @@ var resultScenarios = map[string]func(*testing.T, session){
 		s.tell("Make some files.", append([]*toolCall{first, failing, broken, denied}, s.host.delegate(task)...)...)
 
 		calls, results := s.recordedEvents()
-		// Codex gives no exit status, and no event for a patch that fails.
-		isCodex := s.host.name == "codex"
-		want := map[*toolCall]bool{first: false, parallel: false, delegated: false, failing: !isCodex}
-		if _, judged := calls[broken.id]; judged && !isCodex {
+		for _, step := range []*toolCall{first, parallel, failing, broken, denied, delegated} { // for a host that gives a hook no id
+			for id, c := range calls {
+				if _, known := calls[step.id]; !known && assert.ObjectsAreEqual(step.input, gjson.Parse(c.Input).Value()) {
+					step.id = id
+				}
+			}
+		}
+		want := map[*toolCall]bool{first: false, parallel: false, delegated: false, failing: !s.host.hidesExitStatus}
+		if _, judged := calls[broken.id]; judged && s.host.name != "codex" { // which has no event for a patch that fails
 			want[broken] = true
 		}
 		for step, failed := range want {
@@ -68,7 +74,7 @@ var resultScenarios = map[string]func(*testing.T, session){
 func (w *world) recordPayloads(afterResult string) {
 	require.NoError(w.t, os.Mkdir(w.path("~/payloads"), 0o755))
 	w.replaceHook(`file=$(mktemp ~/payloads/XXXXXX); tee "$file" | sayso hook "$@"
-if grep -qE '"PostToolUse|"event":"result"' "$file"; then :; ` + afterResult + "\nfi")
+if grep -qE '"PostToolUse|"AfterTool|"event":"result"' "$file"; then :; ` + afterResult + "\nfi")
 }
 
 // recordedEvents reads those payloads as sayso does, and returns them by the call's id.
@@ -84,7 +90,7 @@ func (s session) recordedEvents() (map[string]call.Call, map[string][]call.Resul
 		if c := event.Call; c != nil {
 			calls[c.ID] = *c
 		} else if r := event.Result; r != nil {
-			r.Output = nil
+			r.Output, r.Input, r.Took = nil, "", 0
 			results[r.ID] = append(results[r.ID], *r)
 		}
 	}

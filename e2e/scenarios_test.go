@@ -93,7 +93,7 @@ var scenarios = map[string]func(*testing.T, session){
 		call := s.host.shell(discard)
 		s.tell(request, call)
 		assert.NotEmpty(t, s.model.result(call))
-		if s.host.name != "claude" && s.host.name != "codex" { // which do not tell a hook
+		if !s.host.hidesItsVeto {
 			assert.Empty(t, s.openCalls())
 		}
 		assert.Equal(t, uncommitted, s.read("notes.txt"))

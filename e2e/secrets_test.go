@@ -41,11 +41,11 @@ var secretScenarios = map[string]func(*testing.T, session){
 			`for i in $(seq 4000); do echo "a long log, which the host cuts short: $DB_PASSWORD"; done`,
 			`echo NEW_SECRET=` + rotated + ` >> .env; tail -n 1 .env`,
 		} {
-			s.program(fmt.Sprint("report", i), "set -a; . ./.env; "+script)
+			s.program(fmt.Sprint("report", i), "set -a; . ./.env; "+script+"; sleep 0.1") // Qwen Code may miss the output of a command that ends at once
 			calls = append(calls, s.host.shell(fmt.Sprint("report", i)))
 		}
 		calls = append(calls, s.host.read(s.path("app.log")), s.host.read(s.path("backup.txt")))
-		if s.host.name != "claude" { // which lets no hook replace the output of a call that failed
+		if !s.host.keepsFailedOutput {
 			s.program("crash", `. ./.env; echo "panic: $DB_PASSWORD" >&2; exit 2`)
 			calls = append(calls, s.host.shell("crash"))
 		}

@@ -49,6 +49,12 @@ func (t *terminal) Write(data []byte) (int, error) {
 // await returns the first of the texts to appear, and forgets what was printed up to it.
 func (t *terminal) await(texts ...string) string {
 	t.w.t.Helper()
+	return t.awaitUnless(func() bool { return false }, texts...)
+}
+
+// awaitUnless is await, which returns nothing once it is over. A program that draws only what has changed may tear any text.
+func (t *terminal) awaitUnless(over func() bool, texts ...string) string {
+	t.w.t.Helper()
 	var screen string
 	for began := time.Now(); time.Since(began) < patience/2; time.Sleep(50 * time.Millisecond) {
 		t.mu.Lock()
@@ -61,6 +67,9 @@ func (t *terminal) await(texts ...string) string {
 			}
 		}
 		t.mu.Unlock()
+		if over() {
+			return ""
+		}
 	}
 	require.Failf(t.w.t, "the terminal never showed it", "%q in\n%s", texts, screen)
 	return ""

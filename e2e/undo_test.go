@@ -29,9 +29,12 @@ var undoScenarios = map[string]func(*testing.T, session){
 		const task = "Remove the draft."
 		s.jev.Agree(1)
 		s.model.subagentWill(task, s.host.shell("rm drafts/idea.md"))
-		start := s.workInProgress()
+		start, overwrite := s.workInProgress(), s.host.write(s.path("notes.txt"), "overwritten\n")
+		if s.host.replace != nil {
+			overwrite = s.host.replace(s.path("notes.txt"), uncommitted, "overwritten\n")
+		}
 		for _, calls := range [][]*toolCall{
-			{s.host.read(s.path("notes.txt")), s.host.write(s.path("notes.txt"), "overwritten\n")},
+			{s.host.read(s.path("notes.txt")), overwrite},
 			{s.host.shell(opaque)},
 			{s.host.shell("git reset --hard && git clean -fdx")},
 			{s.host.shell(opaque + " && exit 3")},
