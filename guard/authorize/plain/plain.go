@@ -197,12 +197,18 @@ func (r Reader) fitsAny(forms []form, clause []string, lead list) bool {
 			return true
 		}
 		n := lead.at(clause)
-		if n == 0 {
+		if n == 0 || r.makesNoun(clause) {
 			break
 		}
 		clause = clause[n:]
 	}
 	return false
+}
+
+// makesNoun holds for "nice push", but not for "great push it".
+func (r Reader) makesNoun(clause []string) bool {
+	n := r.noun.at(clause[1:])
+	return r.adjective.at(clause) > 0 && n > 0 && r.refersBack.at(clause[1+n:]) == 0 && r.determiner.at(clause[1+n:]) == 0
 }
 
 // lendsObject reports whether "it" in the request may be what the clause before has made, as in "build the gem and push it".
@@ -218,6 +224,9 @@ func (r Reader) opensList(clause []string) bool {
 		isNoun := r.determiner.at(clause[i-1:]) > 0 || r.causative.at(clause) == 0 && r.determiner.in(clause[max(0, i-2):i])
 		endsInVerb := (i > 1 || takesName) && i == len(clause)-1 && !isNoun
 		if r.step.at(clause[i:]) > 0 && (endsInVerb || r.infinitive.at(clause[i-1:]) > 0) {
+			return true
+		}
+		if i+r.bareSibling.at(clause[i:]) == len(clause) && !isNoun {
 			return true
 		}
 	}

@@ -18,7 +18,7 @@ type vocabulary struct {
 	announces, invitesText, openQuestion, whatNext, workStep, topic, opener, chatter, turn, person, reserve          list
 	standsFor, standsApart, mends, narrows, layout, pushable, state, fault, awaits, presents, placeWord, field, says list
 	remarks, international, target, sideBranch, newBranch, branchWord, thisBranch, naming, ontoDefault, switches     list
-	brings, into, ofGit, safeguard, forceful, defaultBranch                                                          list
+	brings, into, ofGit, safeguard, forceful, defaultBranch, adjective, noun, bareSibling                            list
 
 	lead      list // all that may stand before the human's instruction
 	offerLead list // and before the agent's proposal
@@ -66,7 +66,7 @@ func load() *vocabulary {
 		"announces": &v.announces, "invites-text": &v.invitesText, "open-question": &v.openQuestion, "what-next": &v.whatNext,
 		"work-step goes-on": &v.workStep, "topic": &v.topic, "opener": &v.opener, "assent filler polite asking chatter": &v.chatter,
 		"joiner turn": &v.turn, "person": &v.person, "reserve": &v.reserve, "pushable": &v.pushable, "narrows": &v.narrows,
-		"layout":      &v.layout,
+		"layout": &v.layout, "adjective": &v.adjective, "noun": &v.noun, "bare-sibling": &v.bareSibling,
 		"state fault": &v.state, "fault": &v.fault, "awaits": &v.awaits, "presents": &v.presents,
 		"branch-word repository-word": &v.placeWord, "stands-for": &v.standsFor, "stands-apart": &v.standsApart, "field": &v.field,
 		"says": &v.says, "remarks": &v.remarks, "international": &v.international, "target": &v.target, "branch-word pr": &v.sideBranch,
