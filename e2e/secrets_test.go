@@ -74,6 +74,14 @@ var secretScenarios = map[string]func(*testing.T, session){
 		assert.NotContains(t, s.model.result(later), password)
 	},
 
+	"a dependency's key is shown": func(t *testing.T, s session) {
+		token := "ghp_" + masktest.Random(12)(36)
+		s.write("node_modules/lib/index.js", "const sample = '"+token+"'\n")
+		call := s.host.shell("cat node_modules/lib/index.js")
+		s.tell("Look at the library.", call)
+		assert.Contains(t, s.model.result(call), token)
+	},
+
 	"no marker gets into a file": func(t *testing.T, s session) {
 		config := "token = ghp_" + masktest.Random(10)(36) + "\n"
 		s.write("config.ini", config)

@@ -74,10 +74,10 @@ function rendered(ctx, exec, decision) {
  * @param {Context} ctx
  * @param {Execution} exec
  */
-function identify(ctx, { agent, name, callId }) {
+function identify(ctx, { agent, name, callId, arguments: given }) {
   const root = agent && rootOf(ctx, agent.session);
   const dir = agent && folderOf(agent.session);
-  return { conversation: root?.header.id, id: callId, tool: name, dir, project: root?.header.cwd };
+  return { conversation: root?.header.id, id: callId, tool: name, dir, project: root?.header.cwd, arguments: given };
 }
 
 /**
@@ -93,7 +93,6 @@ function refusal(ctx, client, exec, turns) {
   const call = {
     ...identify(ctx, exec),
     turn: root && turns.get(root),
-    arguments: exec.arguments,
     facts: {
       processDir: process.cwd(),
       asksItself: ctx.tools.get(name, agent)?.sayso,

@@ -9,6 +9,7 @@ import { dirname, join } from "node:path";
 // No host limits how long a plugin may take. The engine's own deadline is shorter.
 const DEADLINE_MS = 30_000;
 const MAX_OUTPUT = 64 << 20;
+const MAX_REPEATED = 1 << 16; // of the arguments that go with a result, which tell what file it came from
 const MAX_CHECKED = 7 << 20; // of output, within the limit on a payload
 const ON_PATH = "sayso-hook";
 const CANCELLED = "The call was cancelled.";
@@ -85,14 +86,15 @@ export class Client {
 
   /**
    * Tells sayso that a call which it let through is over. It never fails: without an answer, the output is withheld.
-   * @param {Omit<Call, "arguments">} call
+   * @param {Call} call
    * @param {boolean} failed
    * @param {string[]} [output] the texts that the model would get
    * @returns {Promise<string[] | undefined>} what it gets in their place, if they change
    */
-  async finished({ conversation, id, tool, dir, project }, failed, output = []) {
+  async finished({ conversation, id, tool, dir, project, arguments: given }, failed, output = []) {
     const fits = Buffer.byteLength(JSON.stringify(output)) <= MAX_CHECKED;
-    const result = { event: "result", conversation, id, tool, dir, project, failed };
+    const repeated = JSON.stringify(given ?? {}).length <= MAX_REPEATED ? given : undefined;
+    const result = { event: "result", conversation, id, tool, dir, project, failed, arguments: repeated };
     try {
       const reply = await this.#hook({ ...result, ...(fits ? { output } : { unread: true }) }, timeLimit(DEADLINE_MS));
       return outputIn(reply, output.length);
@@ -108,7 +110,7 @@ export class Client {
   /**
    * Is {@link finished} for output in blocks, of which only text is sent.
    * @template {{type: string, text?: string, resource?: {text?: string}}} Block
-   * @param {Omit<Call, "arguments">} call
+   * @param {Call} call
    * @param {boolean} failed
    * @param {readonly Block[]} [blocks]
    * @returns {Promise<Block[] | undefined>}

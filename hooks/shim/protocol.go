@@ -34,6 +34,7 @@ func (h Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 		r := env.NewResult(h.ID)
 		r.Conversation, r.ID, r.Tool = fields["conversation"].Str, fields["id"].Str, fields["tool"].Str
 		r.Project, r.Dir, r.Failed = projectOf(fields), fields["dir"].Str, fields["failed"].Type == gjson.True
+		r.Input = fields["arguments"].Raw
 		if r.Tool != "ask_user_question" && r.Tool != "question" { // the human's own answer
 			r.Output, r.Unread = pretool.ReadOutput(fields["output"]).Texts, fields["unread"].Type == gjson.True
 		}

@@ -41,6 +41,12 @@ func TestCall(t *testing.T) {
 	})
 }
 
+func TestAResultCarriesTheArguments(t *testing.T) {
+	event, err := pi.New().Parse([]byte(`{"event":"result","tool":"read","arguments":{"path":"a.go"},"output":["a"]}`), hooks.Env{})
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"path":"a.go"}`, event.Result.Input)
+}
+
 func TestAnswer(t *testing.T) {
 	event, err := pi.New().Parse([]byte(`{"event":"answer","conversation":"c","id":"1","yes":true}`), hooks.Env{})
 	require.NoError(t, err)
