@@ -99,6 +99,34 @@ func TestCommittingACopyOfALiveSecret(t *testing.T) {
 	}
 }
 
+func TestATestsCommittedTokenDoesNotNag(t *testing.T) {
+	d, test := newDesk(t), "token = 'ghp_"+madeUpRandom+"q7Zk'\n"
+	d.write("auth_test.py", test)
+	d.commit()
+	d.write("auth_test.py", test+"login(token)\n")
+	d.write("logout_test.py", test)
+	d.expect(map[string]string{"git diff": "pass", "git show": "pass", "git log -p": "pass", "git blame auth_test.py": "pass", commitAll: "pass"})
+	d.write("auth_test.py", test+"key = '"+madeUpKey+"'\n")
+	d.expect(map[string]string{"git diff": "gate", "git blame auth_test.py": "gate", commitAll: "gate"})
+}
+
+func TestCommittingWhatAnEarlierStepBringsIn(t *testing.T) {
+	d := newDesk(t)
+	d.write("ai.py", "key = KEY\n")
+	d.write("old.py", "key = 'ghp_"+madeUpRandom+"q7Zk'\n")
+	d.commit()
+	d.write("ai.py", "key = '"+madeUpKey+"'\n")
+	d.git("stash")
+	d.expect(map[string]string{
+		"git stash pop && git commit -am x":                                 "gate",
+		"git stash apply && git add ai.py":                                  "gate",
+		"git stash pop && git add old.py":                                   "pass",
+		"sed -i s/KEY/" + madeUpKey + "/ ai.py && " + commitAll:             "gate",
+		"sed -i s/KEY/" + madeUpKey + "/ ai.py && git add old.py":           "pass",
+		"sed -i s/ghp_" + madeUpRandom + "q7Zk/KEY/ old.py && " + commitAll: "pass",
+	})
+}
+
 func TestAPatchFollowsEarlierSteps(t *testing.T) {
 	d := busyDesk(t)
 	d.git("add", "-f", ".env")

@@ -42,7 +42,7 @@ func (r *run) printsPatch(c *program.Clause) {
 	if p.earlier = r.changedEarlier(top, p.command, p.args, p.paths); p.earlier != nil {
 		name += " after changes to " + strings.Join(p.earlier, ", ")
 	}
-	if p.stashed, p.unstashed = r.hasRun("git stash"), r.hasRun("git stash pop") || r.hasRun("git stash apply"); p.stashed || p.unstashed {
+	if p.stashed, p.unstashed = r.hasRun("git stash"), r.hasUnstashed(); p.stashed || p.unstashed {
 		name += " after git stash"
 	}
 	r.input = append(r.input, value.From(value.Source{Kind: patch, Name: name}))
@@ -60,6 +60,8 @@ func (r *run) printsPatch(c *program.Clause) {
 func (r *run) hasRun(program string) bool {
 	return slices.ContainsFunc(r.Commands, func(c Command) bool { return c.Program == program })
 }
+
+func (r *run) hasUnstashed() bool { return r.hasRun("git stash pop") || r.hasRun("git stash apply") }
 
 // patchRequest is a patch as a command asks for it.
 type patchRequest struct {
@@ -101,7 +103,7 @@ func (p patchRequest) read() *leak.Text {
 	if !whole {
 		r.emit(Effect{Kind: "read", Path: p.place, Traits: []string{traitUnexamined}})
 	}
-	text := leak.ReadPatch(printed, false, p.labels.OfRelative)
+	text := r.withoutTestKeys(leak.ReadPatch(printed, false, p.labels.OfRelative), p.top)
 	if !whole || p.stashed || p.unstashed { // git was asked for more than the command prints
 		text.Only(func(file string, _ int) bool { return p.wanted.Match(p.top + "/" + file) })
 	}

@@ -118,6 +118,9 @@ func (r *run) stageChanges(s *staging, specs leak.Pathspecs, commits bool, trait
 		forced := traits.Has("force") && change.Untracked
 		whole = r.stageFile(s, change, fromDisk || !change.Unstaged, func() bool { return forced && !reach.Opens(change.Name, ignored) }) && whole
 	}
+	if takesWorktree && r.hasUnstashed() && !r.hasRun("git stash") {
+		whole = r.stageStash(s, specs) && whole
+	}
 	if !whole {
 		r.emit(Effect{Kind: "opaque", Name: r.name})
 	}
@@ -211,75 +214,5 @@ func (r *run) uncovered(s *staging, ignored func(name string, isFolder bool) lea
 func (r *run) isDeleted(file string) bool {
 	return r.written[file] == nil && slices.ContainsFunc(r.Effects, func(e Effect) bool {
 		return (e.Kind == "delete" || e.Kind == "move") && e.Where == "" && !e.Path.Pattern && paths.Within(file, e.Path.Resolved)
-	})
-}
-
-// stageFile reports whether the file could be looked at.
-func (r *run) stageFile(s *staging, change git.Change, fromDisk bool, isForced func() bool) (examined bool) {
-	file, labels := s.Dir+"/"+change.Name, r.places.Labels().OfRelative(change.Name)
-	var content string
-	if _, notLink := os.Readlink(file); notLink == nil && r.written[file] == nil { // git stores only where it leads
-		return true
-	} else if fromDisk {
-		content, examined = r.asWritten(file)
-	} else {
-		staged, err := s.Run(r.ctx, "cat-file", "blob", ":0:"+change.Name)
-		content, examined = staged, err == nil
-	}
-	e := Effect{Kind: "commit"}
-	if text := leak.ReadStaged(change.Name, content, labels, r.liveIn(s, content)); text != nil {
-		positions := text.Secrets()
-		if !change.Untracked {
-			committed, _ := s.WithoutIndex().Run(r.ctx, "cat-file", "blob", "HEAD:"+change.Name)
-			positions = text.Without(positions, committed)
-		}
-		if len(positions) > 0 && !r.isCommittedElsewhere(s, change, content) {
-			e.Facts = &Facts{Secret: text.Where(positions)}
-		}
-	}
-	if leak.IsSecret(labels) && (!examined || value.HasHole(content) || isForced()) {
-		e.Traits = []string{traitUnlisted}
-	}
-	if e.Facts != nil || e.Traits != nil {
-		e.Path = r.resolve(value.Of(file), place.Unlinking)
-		r.emit(e)
-	}
-	return examined
-}
-
-// liveIn returns the values from the repository's secret files that content holds, and the last commit does not.
-func (r *run) liveIn(s *staging, content string) []string {
-	if !s.liveKnown {
-		s.liveKnown = true
-		files, _ := r.places.FindGuarded(r.ctx, r.resolve(value.Of(s.Dir), place.Reading), &leak.Reach{ExcludeFolders: []string{".git"}})
-		for _, file := range files {
-			if labels := r.places.Labels().OfRelative(file.Relative); leak.IsSecret(labels) {
-				kept, _ := r.asWritten(s.Dir + "/" + file.Relative)
-				s.live = leak.AppendLive(s.live, kept, labels)
-			}
-		}
-	}
-	held := slices.DeleteFunc(slices.Clone(s.live), func(secret string) bool { return !strings.Contains(content, secret) || strings.Contains(s.Dir, secret) })
-	if len(held) == 0 || s.isNew {
-		return held
-	}
-	found, _ := s.WithoutIndex().Search(r.ctx, "HEAD", held)
-	committed := strings.Join(found, "\n")
-	isCommitted := func(secret string) bool { return strings.Contains(committed, secret) }
-	s.live = slices.DeleteFunc(s.live, isCommitted)
-	return slices.DeleteFunc(held, isCommitted)
-}
-
-// isCommittedElsewhere reports whether a file has only been renamed: the last commit has one of the same content, which is gone.
-func (r *run) isCommittedElsewhere(s *staging, change git.Change, content string) bool {
-	const most = 8
-	tried := 0
-	return slices.ContainsFunc(s.pending, func(gone git.Change) bool {
-		if !gone.Deleted || gone.Name == change.Name || path.Ext(gone.Name) != path.Ext(change.Name) || tried == most {
-			return false
-		}
-		tried++
-		committed, err := s.WithoutIndex().Run(r.ctx, "cat-file", "blob", "HEAD:"+gone.Name)
-		return err == nil && committed == strings.TrimSuffix(content, "\n")
 	})
 }

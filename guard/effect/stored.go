@@ -29,6 +29,18 @@ func (r *run) storedText(word, file string) *leak.Text {
 	return leak.Read(file, content, r.places.Labels().OfRelative(file))
 }
 
+// withoutTestKeys unmarks the tokens in tests and documents that the last commit of the repository at dir holds in such a file.
+func (r *run) withoutTestKeys(text *leak.Text, dir string) *leak.Text {
+	isTest := func(file string) bool {
+		labels := r.places.Labels().OfRelative(file)
+		return leak.IsExample(labels) && !leak.IsSecret(labels)
+	}
+	return text.ExceptKnown(isTest, func(secrets []string) string {
+		found, _ := git.Repository{Dir: dir, Home: r.home}.WithoutIndex().SearchIn(r.ctx, "HEAD", secrets, isTest)
+		return strings.Join(found, "\n")
+	})
+}
+
 // printsBlobs is for git show COMMIT:FILE. Settings may have held a credential then, and any other file is judged by its name.
 func (r *run) printsBlobs() {
 	for _, word := range r.in.Operands {
@@ -59,7 +71,7 @@ func (r *run) printsBlame(c *program.Clause) {
 		} else {
 			return nil
 		}
-		return text.Only(func(_ string, number int) bool {
+		return r.withoutTestKeys(text, r.cmd.Dir).Only(func(_ string, number int) bool {
 			return len(ranges) == 0 || slices.ContainsFunc(ranges, func(lines string) bool { return mayCover(lines, number) })
 		})
 	}))

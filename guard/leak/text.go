@@ -1,6 +1,6 @@
 // Package leak works out which secrets a search would print, a patch would show or a commit would hold.
 //
-// It answers with the places of secrets. Their values never leave it.
+// It answers with the places of secrets. Their values leave it only to be looked for.
 package leak
 
 import (
@@ -144,6 +144,27 @@ func (t *Text) Without(positions []int, earlier string) []int {
 		l := t.lines[i]
 		return !slices.ContainsFunc(l.secrets, func(s span) bool { return !strings.Contains(earlier, strings.TrimSpace(l.text[s.start:s.end])) })
 	})
+}
+
+// ExceptKnown unmarks the lines of some files whose secrets are all known already. find returns a text with those that are.
+func (t *Text) ExceptKnown(inFile func(name string) bool, find func(secrets []string) string) *Text {
+	positions := slices.DeleteFunc(t.Secrets(), func(i int) bool { return t.unknown || !inFile(t.lines[i].file) })
+	var secrets []string
+	for _, i := range positions {
+		for _, s := range t.lines[i].secrets {
+			secrets = append(secrets, t.lines[i].text[s.start:s.end])
+		}
+	}
+	if len(secrets) == 0 || len(secrets) > maxSought {
+		return t
+	}
+	known := find(secrets)
+	for _, i := range positions {
+		if len(t.Without([]int{i}, known)) == 0 {
+			t.lines[i].secrets = nil
+		}
+	}
+	return t
 }
 
 // Within keeps the positions whose secrets lie in one of the fields of a JSON document. The paths are gjson's.

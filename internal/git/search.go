@@ -10,11 +10,21 @@ import (
 // Search returns each occurrence of the texts in a commit's files, as far as it got.
 // The texts are single lines. They go to git's input, where no list of processes shows them.
 func (r Repository) Search(ctx context.Context, commit string, texts []string) ([]string, error) {
+	return r.SearchIn(ctx, commit, texts, func(string) bool { return true })
+}
+
+// SearchIn is [Repository.Search] for the files that are wanted, by their name from the top of the repository.
+func (r Repository) SearchIn(ctx context.Context, commit string, texts []string, wanted func(name string) bool) (found []string, _ error) {
 	cmd := r.command(ctx, "grep", "--no-color", "--no-line-number", "--no-column", "--no-textconv", "--no-recurse-submodules",
-		"-I", "-h", "--only-matching", "--fixed-strings", "-f", "-", commit, "--", ":/")
+		"-I", "-z", "--full-name", "--only-matching", "--fixed-strings", "-f", "-", commit, "--", ":/")
 	cmd.Stdin = strings.NewReader(strings.Join(texts, "\n") + "\n")
 	output, err := cmd.Output()
-	return strings.FieldsFunc(string(output), func(c rune) bool { return c == '\n' }), ignoreExit(err)
+	for line := range strings.SplitSeq(string(output), "\n") {
+		if name, text, ok := strings.Cut(line, "\x00"); ok && wanted(strings.TrimPrefix(name, commit+":")) {
+			found = append(found, text)
+		}
+	}
+	return found, ignoreExit(err)
 }
 
 // Tracked lists the files in the index that the pathspecs match, from Dir.
