@@ -93,15 +93,77 @@ func TestCredentialsInConfigurationAreHidden(t *testing.T) {
 		"appsettings.Development.json": `{"ConnectionStrings":{"Default":"Server=db;Password=%s;"}}`,
 		".npmrc":                       "//npm.acme.io/:_authToken=%s\n",
 		".netrc":                       "machine acme.io login me password %s\n",
-		".pgpass":                      "db:5432:shop:me:%s\n",
+		"config.json":                  `{"db":{"password":"%s"}}`,
+		"app/config.ini":               "[db]\r\npassword = %s\r\n",
+		"src/main/resources/application.properties": "spring.datasource.password=%s\n",
+		"local_settings.py":                         `DB_PASSWORD = "%s"`,
+		"secrets/db_password":                       "%s\n",
+		".pgpass":                                   "db:5432:shop:me:%s\n",
 	} {
 		value := random(20)
 		s.write(file, fmt.Sprintf(text, value))
-		assert.Contains(t, s.show(value), " in "+file+"]")
+		assert.Contains(t, s.show(value), " "+file+"]")
 	}
 	build := random(32)
 	s.write("prod.tfvars", `build = "`+build+`"`)
 	assert.Equal(t, build, s.show(build))
+}
+
+func TestWhatOnlyLeadsToASecretStays(t *testing.T) {
+	t.Parallel()
+	s := newScreen(t)
+	for file, text := range map[string]string{
+		"local_settings.py": "SECRET_KEY = os.environ[\"SECRET_KEY\"]\nDB_PASSWORD = config.db_password\n",
+		"src/secrets.ts":    "export default {\n  apiKey: process.env.API_KEY,\n  token: getToken(session),\n}\n",
+		"k8s/secret.yaml":   "existingSecret: shop-postgres-auth\n",
+		"config.yaml":       "eos_token: <|endoftext|>\nsecret: shop-redis-auth\n",
+		"tests/config.json": `{"password":"` + madeUpPassword + `"}`,
+	} {
+		s.write(file, text)
+		assert.Equal(t, text, s.show(text), file)
+	}
+}
+
+func TestAFileThatIsOnePassword(t *testing.T) {
+	t.Parallel()
+	s := newScreen(t)
+	for file, password := range map[string]string{".vault_pass": "maple otter lantern", "vault-password.txt": "k3j:4h=5g6f7"} {
+		s.write(file, password+"\n")
+		assert.Equal(t, mask.Marker(file), s.show(password))
+		s.expect(map[string]string{
+			"cat " + file: "gate", "git add " + file: "gate",
+			"ansible-playbook --check --vault-password-file " + file + " site.yml": "pass",
+			"ansible-vault encrypt --vault-password-file " + file + " vars.yml":    "pass",
+		})
+	}
+}
+
+func TestTheLoginsInHomeAreHidden(t *testing.T) {
+	t.Parallel()
+	s := newScreen(t)
+	require.Equal(t, madeUpRandom, s.show(madeUpRandom))
+	s.write("../.aws/credentials", "[default]\nregion = eu-central-1\naws_secret_access_key = "+madeUpRandom+"\n")
+	s.write("../.git-credentials", "https://me:"+madeUpPassword+"@git.acme.io\n")
+	assert.Equal(t, "eu-central-1 "+mask.Marker("aws_secret_access_key in ~/.aws/credentials"), s.show("eu-central-1 "+madeUpRandom))
+	assert.Contains(t, s.show(madeUpPassword), " in ~/.git-credentials]")
+}
+
+func TestARandomValueInTheEnvironmentNeedsNoTellingName(t *testing.T) {
+	t.Parallel()
+	s := newScreen(t)
+	const hexadecimal = "d56c5649ad90ec780e00ed2f70514ee6"
+	for _, value := range []string{madeUpRandom, hexadecimal, "4711:" + madeUpRandom} {
+		s.variables["ACME"] = value
+		assert.Contains(t, s.show(value), mask.Marker("ACME in the environment"))
+	}
+	for name, value := range map[string]string{
+		"BASE": hexadecimal + "3f786850", "TRACE_ID": hexadecimal, "WINDOW": "3f2b8c1e-7a4d-4e9b-b6c2-91d0e5f7a3c8",
+		"PATH": "/nix/store/" + madeUpRandom + "/bin:/bin", "SSH_AUTH_SOCK": "/tmp/ssh-" + madeUpRandom + "/agent.41",
+		"MODEL": "Meta-Llama-3.1-8B-Instruct-Q4_K_M", "BRANCH": "feature/SHOP-123-fixLoginPage",
+	} {
+		s.variables = map[string]string{name: value}
+		assert.Equal(t, value, s.show(value), name)
+	}
 }
 
 func TestASecretKeptInBase64IsHiddenDecoded(t *testing.T) {

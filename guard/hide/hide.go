@@ -1,6 +1,6 @@
 // Package hide replaces the secrets in a tool's output by markers that name their source.
 //
-// It hides the values in the workspace's secret files and in the environment, in
+// It hides the values in the workspace's secret files, home's logins and the environment, in
 // the forms in which programs print them, and whatever [mask.Issued] finds. What
 // the last commit holds stays readable, as do the keys in downloaded packages.
 package hide

@@ -2,18 +2,14 @@ package hide
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
-	"github.com/sayso-guard/sayso/guard/mask"
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/internal/paths"
 	"github.com/sayso-guard/sayso/internal/textfile"
@@ -23,6 +19,7 @@ import (
 const (
 	maxFolders  = 3000
 	nearFolders = 40 // these are checked for each output
+	maxPlain    = 32 // files of settings that seldom hold a secret
 	maxFile     = 4 << 20
 	maxIndexed  = 256 << 10 // bytes of values
 
@@ -30,13 +27,21 @@ const (
 	farInterval = time.Second
 )
 
+// logins are the files in home whose passwords ordinary programs load, and may print.
+var logins = []string{".aws/credentials", ".git-credentials", ".my.cnf", ".netrc", ".npmrc", ".pgpass"}
+
 // workspace is what is known of one's secrets.
 type workspace struct {
-	root    string           // empty when the conversation started in home or a system tree
-	project string           // where the conversation started, which may be below root
-	labels  place.Classifier // the files that are read
-	kept    place.Classifier // those of them that are meant for secrets
+	root    string // empty when the conversation started in home or a system tree
+	project string // where the conversation started, which may be below root
+	home    string
+	logins  []string
 	commit  *commit
+
+	labels       place.Classifier // the files that are read
+	guarded      place.Classifier // those of them that often hold a secret
+	kept         place.Classifier // those that are meant for secrets
+	confidential place.Classifier // those that hold nothing else
 
 	mu      sync.Mutex
 	near    survey
@@ -54,10 +59,19 @@ type workspace struct {
 func newWorkspace(labels *place.Labels, from Source) *workspace {
 	places := place.NewResolver(labels, place.ThisSystem, place.Folders{Home: from.Home, Project: from.Project})
 	root := places.WorkspaceRoot()
-	return &workspace{
-		root: root, project: from.Project, commit: newCommit(root, from.Home),
-		labels: places.Classifier("secret", "credential", "configuration"), kept: places.Classifier("secret", "credential"),
+	w := &workspace{
+		root: root, project: from.Project, home: filepath.ToSlash(from.Home), commit: newCommit(root, from.Home),
+		labels:       places.Classifier("secret", "credential", "configuration", "plain_configuration"),
+		guarded:      places.Classifier("secret", "credential", "configuration"),
+		kept:         places.Classifier("secret", "credential"),
+		confidential: places.Classifier("confidential"),
 	}
+	if w.home != "" {
+		for _, name := range logins {
+			w.logins = append(w.logins, path.Join(w.home, name))
+		}
+	}
+	return w
 }
 
 // known returns the index of the secrets in the files as they are now, and of the given ones.
@@ -76,7 +90,7 @@ func (w *workspace) known(ctx context.Context, dir string, more []secret) (*inde
 
 	var secrets []secret
 	files, size := map[string]*secretFile{}, 0
-	for _, name := range slices.Concat(names, w.far) {
+	for _, name := range slices.Concat(names, w.logins, w.far) {
 		if files[name] != nil {
 			continue
 		}
@@ -135,18 +149,19 @@ type survey map[string]*folder
 
 type folder struct {
 	textfile.Watcher
-	secretFiles, folders []string
+	secretFiles, plainFiles, folders []string
 }
 
 // list returns the secret files in the given folders and in the workspace's first ones, and whether it has no others.
 func (s *survey) list(ctx context.Context, w *workspace, given []string, limit int) (names []string, isAll bool) {
 	seen := make(survey, len(*s))
+	var plain []string
 	visit := func(name string) *folder {
 		if seen[name] == nil {
 			if seen[name] = (*s)[name]; seen[name] == nil || seen[name].Changed() {
 				seen[name] = w.readFolder(name)
 			}
-			names = append(names, seen[name].secretFiles...)
+			names, plain = append(names, seen[name].secretFiles...), append(plain, seen[name].plainFiles...)
 		}
 		return seen[name]
 	}
@@ -162,7 +177,7 @@ func (s *survey) list(ctx context.Context, w *workspace, given []string, limit i
 		visit(name)
 	}
 	*s = seen
-	return names, len(queue) == 0
+	return append(names, plain[:min(len(plain), maxPlain)]...), len(queue) == 0
 }
 
 func (w *workspace) readFolder(name string) *folder {
@@ -172,43 +187,14 @@ func (w *workspace) readFolder(name string) *folder {
 	for _, entry := range entries {
 		switch within := path.Join(name, entry.Name()); {
 		case !entry.IsDir() && w.labels.Has(within):
-			f.secretFiles = append(f.secretFiles, within)
+			if w.guarded.Has(within) {
+				f.secretFiles = append(f.secretFiles, within)
+			} else {
+				f.plainFiles = append(f.plainFiles, within)
+			}
 		case entry.IsDir() && entry.Name() != ".git" && !w.labels.IsGenerated(entry.Name()):
 			f.folders = append(f.folders, within)
 		}
 	}
 	return f
-}
-
-type secretFile struct {
-	textfile.Watcher
-	secrets []secret
-	size    int // of their values
-}
-
-func (w *workspace) readSecretFile(name string) (*secretFile, error) {
-	file := &secretFile{}
-	data, err := file.Read(name, maxFile)
-	isOutOfReach := func(cause error) bool { return errors.Is(err, cause) }
-	if err != nil && !slices.ContainsFunc([]error{fs.ErrNotExist, fs.ErrPermission, textfile.ErrNotRegular, textfile.ErrTooLarge, syscall.ELOOP, syscall.ENOTDIR, syscall.ENXIO}, isOutOfReach) {
-		return nil, err
-	}
-	text, _ := textfile.Decode(data)
-	if strings.Contains(text, "\x00") {
-		return file, nil
-	}
-	read, shownAs := mask.InConfiguration, strings.TrimPrefix(name, w.root+"/")
-	if w.kept.Has(name) {
-		read = mask.InSecretFile
-	}
-	written := read(text)
-	found := slices.Clone(written)
-	for _, s := range written {
-		found = append(found, mask.Decoded(s)...)
-	}
-	for _, s := range found {
-		file.secrets = append(file.secrets, secret{s.Value, strings.TrimPrefix(s.Name+" in "+shownAs, " in ")})
-		file.size += min(len(s.Value), longestValue)
-	}
-	return file, nil
 }

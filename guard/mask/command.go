@@ -114,20 +114,26 @@ func (s *scanner) words(at int, inList bool) (words []value) {
 	}
 }
 
-// piped handles "echo WORD | program" for a program that reads a password. The echo ends at end.
-func (s *scanner) piped(end int) {
+// printed handles "echo WORD" into a program that reads a password, or a file that is named like one. The echo ends at end.
+func (s *scanner) printed(end int) {
 	const reach = 120
 	at := skip(s.text, end, isBlank)
-	if strings.HasPrefix(s.text[at:], "-n ") {
-		at += len("-n ")
+	for _, before := range []string{"-n ", "%s ", `'%s' `, `"%s" `, `'%s\n' `, `"%s\n" `} {
+		if strings.HasPrefix(s.text[at:], before) {
+			at += len(before)
+		}
 	}
 	v := s.value(at)
-	reader, ok := strings.CutPrefix(strings.TrimLeft(s.text[v.end:min(v.end+reach, len(s.text))], " \t\"'"), "|")
-	if stop := strings.IndexAny(reader, "|;&\n"); stop >= 0 {
-		reader = reader[:stop]
+	rest := strings.TrimLeft(s.text[v.end:min(v.end+reach, len(s.text))], " \t\"'")
+	if rest == "" || !in(rest[0], "|>") {
+		return
 	}
-	asks := func(mark string) bool { return strings.Contains(reader, mark) }
-	if ok && slices.ContainsFunc([]string{"sudo -S", "--password-stdin", "--with-token", "chpasswd", "secret set", "secret put"}, asks) {
+	taker := rest[1:]
+	if stop := strings.IndexAny(taker, "|;&\n"); stop >= 0 {
+		taker = taker[:stop]
+	}
+	if rest[0] == '|' && containsAny(taker, "sudo -S", "--password-stdin", "--with-token", "chpasswd", "secret set", "secret put") ||
+		rest[0] == '>' && hintOf(strings.TrimSuffix(strings.Trim(taker, " \"'"), ".txt")) == strong {
 		s.noteIf("password", v, func(v value) bool { return !strings.Contains(v.text, " ") })
 	}
 }

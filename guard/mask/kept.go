@@ -31,12 +31,14 @@ func InVariable(name, text string) (secrets []Secret) {
 	return slices.DeleteFunc(secrets, func(s Secret) bool { return isCommon(s.Value) || slices.Contains(accounts, s.Value) })
 }
 
-// InEnvironment is [InVariable] for a variable of a process, where a random part of an address counts too.
+// InEnvironment is [InVariable] for a variable of a process, where looking random counts too.
+// Paths, sessions and commits look so as well, and are in much of the output.
 func InEnvironment(name, text string) []Secret {
-	if strings.Contains(head(text), "://") {
-		return append(InVariable(name, text), opaqueIn(name, text)...)
+	const commitID = 40
+	if len(text) < shortestOpaque || isPath(text) || text[0] == '/' && !all(text, isBase64) || isUUID(text) || len(text) == commitID && all(text, isHex) {
+		return InVariable(name, text)
 	}
-	return InVariable(name, text)
+	return append(InVariable(name, text), opaqueIn(name, text)...)
 }
 
 // InSecretFile returns the secrets in a file that is meant to hold some: a .env file, JSON, YAML, TOML, a key, a .netrc.
@@ -49,6 +51,25 @@ func InSecretFile(text string) []Secret {
 		return inTerraformState(text)
 	}
 	return append(inSettings(text, !HoldsCiphertext(text)), inLogins(text)...)
+}
+
+// InConfidentialFile is [InSecretFile] for one that may be a bare password, with any signs in it.
+func InConfidentialFile(text string) []Secret {
+	secrets := InSecretFile(text)
+	if line := strings.TrimSpace(text); len(secrets) == 0 && !strings.Contains(line, "\n") && !isCommon(line) {
+		return []Secret{{Value: line}}
+	}
+	return secrets
+}
+
+// InPlainFile returns the credentials that [Find] lists, without examples and without those that [Issued] knows anywhere.
+func InPlainFile(text string) (secrets []Secret) {
+	for _, c := range Find(text) {
+		if v := text[c.Start:c.End]; (c.Kind == Named || c.Kind == URLPassword) && !c.Example {
+			secrets = append(secrets, Secret{c.Name, v})
+		}
+	}
+	return secrets
 }
 
 // InConfiguration returns the secrets in a file of settings that may hold some. There, looking random is not enough.
@@ -81,13 +102,13 @@ func inSettings(text string, byLooks bool) (secrets []Secret) {
 				add(name, v)
 			}
 		}
-		secrets = append(secrets, inAnyText(text)...)
+		secrets = append(secrets, InCode(text)...)
 	}
 	return slices.DeleteFunc(secrets, func(s Secret) bool { return accounts[s.Value] })
 }
 
-// inAnyText finds what is not written as one setting a line.
-func inAnyText(text string) (secrets []Secret) {
+// InCode returns the secrets that are not written as one setting a line. Most of what has no quotes is an expression there.
+func InCode(text string) (secrets []Secret) {
 	for _, c := range scan(text) {
 		v, isSecret := text[c.Start:c.End], false
 		switch c.Kind {

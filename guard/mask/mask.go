@@ -6,7 +6,7 @@
 //     name or option that it is given to, or by looking random. Hosts, branches,
 //     paths and commit ids stay, since they are the target of an action, and so
 //     does anything that the shell would run.
-//   - [InSecretFile], [InConfiguration] and [InEnvironment] pick the values worth hiding from where secrets are kept.
+//   - [InSecretFile], [InEnvironment] and their kin pick the values worth hiding from where secrets are kept.
 //   - [Find] lists the credentials in a file of any sort, and marks examples.
 //   - [Issued] lists only tokens and private keys, and is several times as fast.
 //
@@ -78,8 +78,8 @@ func (s *scanner) word(programs *passwords, start, end int) {
 	case s.random(start, end):
 	case strings.HasPrefix(s.text[end:], "://"):
 		s.userinfo(word, end+len("://"))
-	case word == "echo":
-		s.piped(end)
+	case word == "echo", word == "printf":
+		s.printed(end)
 	case word == "env" && start > 0 && s.text[start-1] == '.':
 		s.writtenToDotenv(start)
 	case programs.lists(word):

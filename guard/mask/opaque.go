@@ -27,9 +27,8 @@ func opaqueIn(name, text string) (secrets []Secret) {
 }
 
 func isOpaque(text string) bool {
-	const shortest = 20
 	isChopped := count(text, func(c byte) bool { return in(c, "-_./") })*6 > len(text) && !looksGenerated(text) // as a model's name is
-	return len(text) >= shortest && !isCommon(text) && !strings.ContainsAny(text, ": ") && !isPath(text) && !isChopped &&
+	return len(text) >= shortestOpaque && !isCommon(text) && !strings.ContainsAny(text, ": ") && !isPath(text) && !isChopped &&
 		(isRandom(text) || len(text) >= shortestRandom && all(text, isHex))
 }
 

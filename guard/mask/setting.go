@@ -88,12 +88,15 @@ func NamesSecret(name string) bool {
 	return hint == strong || hint == weak && (len(wordsOf(name)) > 1 || containsAny(lower, "credential", "signingkey"))
 }
 
-// isNameOfSomething reports whether a key or a cookie is the name of an entry or a file, as in REDIS_KEY=user_sessions.
+// isNameOfSomething reports whether a value is the name of an entry or a file, as in REDIS_KEY=user_sessions.
 func isNameOfSomething(name, text string) bool {
-	if !isWords(text) || !endsIn(name, []string{"key", "cookie"}) {
+	if !isWords(text) {
 		return false
 	}
 	lower := strings.ToLower(name)
+	if !endsIn(name, []string{"key", "cookie"}) {
+		return containsAny(lower, "existingsecret", "pullsecret", "tlssecret") // Helm's names of Kubernetes Secrets
+	}
 	return strings.Contains(text, "/") || slices.ContainsFunc([]string{".pem", ".key", ".json", ".p8", ".p12"}, func(end string) bool { return strings.HasSuffix(text, end) }) ||
 		!slices.ContainsFunc(keysThatOpen, func(word string) bool { return strings.Contains(lower, word) })
 }

@@ -47,23 +47,29 @@ var issuers = []issuer{
 	{name: "1Password token", sure: "ops_eyJ"},
 	{name: "Postman key", sure: "PMAK-"},
 	{name: "Brevo key", sure: "xkeysib-"},
+	{name: "Figma token", sure: "figd_"},
+	{name: "LangSmith key", sure: "lsv2_pt_ lsv2_sk_"},
+	{name: "Pinecone key", sure: "pcsk_"},
+	{name: "Tavily key", sure: "tvly-"},
 	{name: "SendGrid key", likely: "SG."},
 	{name: "Vault token", likely: "hvs. hvb."},
 	{name: "Hugging Face token", likely: "hf_"},
 	{name: "Databricks token", likely: "dapi"},
 	{name: "API key", likely: "sk- sk_ ts_ gsk_ xai- r8_ nfp_ ntn_ pul- pplx-"},
 	{name: jwt, sure: "eyJ"},
+	{name: botToken, sure: ":AA"},
 	{name: webhook, sure: "hooks.slack.com/ api/webhooks/"},
 	{name: privateKey, sure: "-----BEGIN"},
 }
 
 // These have a shape of their own.
-const jwt, webhook, privateKey = "JSON Web Token", "webhook address", "private key"
+const jwt, botToken, webhook, privateKey = "JSON Web Token", "Telegram token", "webhook address", "private key"
 
 // Lengths in bytes.
 const (
 	shortestBody   = 16 // of a token, after a likely prefix
 	shortestToken  = 16 // with a sure one
+	shortestOpaque = 20 // in a place where secrets are kept
 	shortestRandom = 32 // with neither prefix nor name
 	awsSecretKey   = 40
 	sample         = 128 // as much of a value as is examined to tell what it is
@@ -116,6 +122,13 @@ func (p prefix) read(text string, start int, found []Credential) ([]Credential, 
 	switch p.name {
 	case privateKey:
 		return readPrivateKey(text, body, found)
+	case botToken: // the bot's number stands before it
+		const shortestNumber, length = 8, 35
+		end := start + skip(head(text[start:]), 1, isWord)
+		if end-start-1 == length && start >= shortestNumber && all(text[start-shortestNumber:start], isDigit) {
+			return append(found, Credential{Start: start + 1, End: end, Name: p.name, Example: looksMadeUp(text[start-shortestNumber : end])}), end
+		}
+		return found, 0
 	case webhook:
 		end := skip(text, body, func(c byte) bool { return isWord(c) || c == '/' })
 		if last := start + strings.LastIndexByte(text[start:end], '/') + 1; end-last >= 24 {
