@@ -100,9 +100,11 @@ func TestCredentialsInConfigurationAreHidden(t *testing.T) {
 		"secrets/db_password":                       "%s\n",
 		".pgpass":                                   "db:5432:shop:me:%s\n",
 	} {
-		value := random(20)
-		s.write(file, fmt.Sprintf(text, value))
-		assert.Contains(t, s.show(value), " "+file+"]")
+		for _, value := range []string{madeUpPassword, "662DqSolEKKqsfkmvHtU"} { // the second is almost like a name in code
+			s.write(file, fmt.Sprintf(text, value))
+			assert.Contains(t, s.show(value), " "+file+"]")
+		}
+		s.write(file, "")
 	}
 	build := random(32)
 	s.write("prod.tfvars", `build = "`+build+`"`)

@@ -55,10 +55,13 @@ func (w *workspace) secretsIn(name, text string) []mask.Secret {
 		return mask.InConfidentialFile(text)
 	case w.kept.Has(name), slices.Contains(w.logins, name):
 		return mask.InSecretFile(text)
-	case !w.guarded.Has(name):
-		return mask.InPlainFile(text)
-	case slices.Contains(codeFiles, path.Ext(name)):
-		return mask.InCode(text)
 	}
-	return mask.InConfiguration(text)
+	read := mask.InConfiguration
+	if slices.Contains(codeFiles, path.Ext(name)) {
+		read = mask.InCode
+	}
+	if !w.guarded.Has(name) {
+		return mask.Likeliest(read(text))
+	}
+	return read(text)
 }

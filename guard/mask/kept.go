@@ -62,14 +62,9 @@ func InConfidentialFile(text string) []Secret {
 	return secrets
 }
 
-// InPlainFile returns the credentials that [Find] lists, without examples and without those that [Issued] knows anywhere.
-func InPlainFile(text string) (secrets []Secret) {
-	for _, c := range Find(text) {
-		if v := text[c.Start:c.End]; (c.Kind == Named || c.Kind == URLPassword) && !c.Example {
-			secrets = append(secrets, Secret{c.Name, v})
-		}
-	}
-	return secrets
+// Likeliest narrows the secrets of a file that seldom holds one to those that look the part. Tokens are left to [Issued].
+func Likeliest(secrets []Secret) []Secret {
+	return slices.DeleteFunc(secrets, func(s Secret) bool { return !isUnlikeWords(s.Value) || looksMadeUp(s.Value) || issued(s.Value) != nil })
 }
 
 // InConfiguration returns the secrets in a file of settings that may hold some. There, looking random is not enough.
@@ -155,6 +150,9 @@ func eachString(name string, v gjson.Result, depth int, visit func(name, text st
 // Readers differ on comments and escapes, so it returns each value that the line could mean.
 func readSetting(line string) (name string, values []string) {
 	line = strings.TrimPrefix(strings.TrimLeft(strings.TrimSpace(line), "#-/ \t"), "export ")
+	if registry, setting, found := strings.Cut(line, "/:_"); found && !strings.Contains(registry, "=") { // as in .npmrc
+		line = "_" + setting
+	}
 	sign := strings.IndexAny(line, "=:")
 	if sign < 0 {
 		return "", nil
