@@ -84,11 +84,12 @@ saved_things := {"object", "credentials", "kubeconfig", "export", "sdk", "media"
 reports := {
 	"display", "report", "summary", "details", "usage", "about", "overview", "tree", "monitor", "follow", "ping",
 	"health", "which", "why", "depends", "provides", "installed", "outdated", "available", "analyze", "audit", "me", "ver",
-	"diagnose", "discover", "options", "dmesg",
+	"dump", "diagnose", "discover", "options", "dmesg",
 }
 
 # What a service's CLI does on this machine.
 local_work := {
 	"init", "dev", "serve", "local", "build", "generate", "gen", "codegen", "fmt", "format", "package", "docs", "completions",
-	"autocomplete", "login", "logout", "use", "pull", "clone", "export", "consume", "subscribe", "sub", "dump",
+	"autocomplete", "login", "logout", "use", "pull", "clone", "export", "consume", "subscribe", "sub", "eval",
+	"dashboard", "scaffold",
 }

@@ -123,7 +123,7 @@ sounds_harmless if {
 # `cluster_status`
 sounds_harmless if {
 	input.traits.conventional
-	strings.any_suffix_match(words[0], ["-status", "_status"])
+	strings.any_suffix_match(words[0], ["-status", "_status", "-info"])
 }
 
 sounds_harmless if {

@@ -30,6 +30,9 @@ options := {split(arg, "=")[0] | some arg in input.args; startswith(arg, "-")}
 
 program := lower(split(input.program, " ")[0])
 
+# A name such as `search-reset-password` is part of what is said.
+all_parts := array.concat(verbs.parts(program), term_parts)
+
 grave := {
 	"delete", "destroy", "drop", "purge", "wipe", "erase", "nuke", "terminate", "truncate", "revoke", "teardown", "obliterate",
 	"uninstall", "unpublish", "unregister", "deregister", "decommission", "publish", "deploy", "redeploy", "undeploy",
@@ -54,8 +57,8 @@ alarming if {
 	terms[_] in {
 		"push", "del", "prune", "forget", "expunge", "discard", "revert", "reset", "factory-reset", "restore", "rollback", "flush", "kill",
 		"cancel", "halt", "evict", "drain", "failover", "apply", "provision", "promote", "yank", "flash", "send", "post", "share",
-		"invite", "ban", "transfer", "pay", "withdraw", "self-update", "selfupdate", "enable", "disable", "unban",
-		"downgrade",
+		"invite", "ban", "transfer", "pay", "withdraw", "enable", "disable", "unban",
+		"downgrade", "useradd", "userdel", "passwd",
 	}
 }
 
@@ -81,7 +84,7 @@ alarming if strings.any_prefix_match([lower(arg) | some arg in input.args], ["dr
 # The verb is an option. More often than not, --drop names a column and --publish a port.
 alarming if {
 	some option in options
-	verb := trim_suffix(trim_left(option, "-"), "-all")
+	verb := trim_suffix(trim_suffix(trim_left(option, "-"), "-all"), "-data")
 	verb in ((grave - {"drop", "truncate", "publish"}) | {"remove", "push", "send", "kill", "install", "factory-reset"})
 }
 
@@ -101,7 +104,7 @@ alarming if {
 # An everyday verb counts with a sign that it reaches beyond the project.
 alarming if {
 	input.system == "unknown"
-	some verb in term_parts
+	some verb in all_parts
 	changes(verb)
 	reaches_out(verb)
 }
@@ -112,18 +115,19 @@ changes(verb) if verb in {"trigger", "retry", "cp", "copy", "sync", "mirror"}
 
 # `cluster create`, `add-user`
 reaches_out(_) if {
-	some noun in term_parts
+	some noun in all_parts
 	{noun, trim_suffix(noun, "s")}[_] in {
 		"cluster", "instance", "vm", "bucket", "volume", "user", "account", "member", "team", "org", "tenant", "domain", "dns", "zone",
 		"firewall", "secret", "webhook", "deployment", "topic", "queue", "issue", "ticket", "incident", "pr", "mr", "comment", "release",
 		"database", "repository", "pipeline", "job", "role", "policy", "certificate", "subscription",
+		"password", "permission", "access",
 	}
 }
 
 reaches_out(verb) if {
 	verb != "start"
 	options[_] in {
-		"--region", "--zone", "--org", "--organization", "--tenant", "--account", "--subscription", "--cluster", "--api-key",
+		"--region", "--zone", "--organization", "--tenant", "--account", "--subscription", "--cluster", "--api-key",
 		"--token", "--server", "--endpoint", "--api-url", "--global", "--system",
 	}
 }
