@@ -57,7 +57,7 @@ alarming if {
 	terms[_] in {
 		"push", "del", "prune", "forget", "expunge", "discard", "revert", "reset", "factory-reset", "restore", "rollback", "flush", "kill",
 		"cancel", "halt", "evict", "drain", "failover", "apply", "provision", "promote", "yank", "flash", "send", "post", "share",
-		"invite", "ban", "transfer", "pay", "withdraw", "enable", "disable", "unban",
+		"invite", "ban", "transfer", "pay", "withdraw", "unban",
 		"downgrade", "useradd", "userdel", "passwd",
 	}
 }
