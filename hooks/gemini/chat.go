@@ -63,15 +63,17 @@ func (c *chat) isNew(id string) bool {
 func (c *chat) typed(row gjson.Result) string {
 	first := func(content gjson.Result) string { return content.Str + content.Get("0.text").Str } // files follow
 	content, shown := row.Get("content"), row.Get("displayContent")
-	if results := content.Get("#.functionResponse").Array(); len(results) > 0 {
+	// The host puts the human's hints under this heading, and the output of background commands too.
+	hint := strings.HasPrefix(first(content), "User steering update:")
+	if hint {
+		c.Now().AddStanding(strings.Clone(first(content)))
+	}
+	if results := content.Get("#.functionResponse").Array(); len(results) > 0 || hint {
 		for _, result := range results {
 			if result.Get("name").Str == "ask_user" && c.isNew(result.Get("id").Str) {
 				answers := gjson.Get(result.Get("response.output").Str, "answers.@values")
 				c.Now().HumanAnswered(result.Get("id").Str, strings.Join(c.questions, "\n"), pretool.Parts(answers)...)
 			}
-		}
-		if strings.HasPrefix(first(content), "User steering update:") { // typed during a turn, inside the host's own words
-			c.Now().AddStanding(strings.Clone(first(content)))
 		}
 		return ""
 	}

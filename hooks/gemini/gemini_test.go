@@ -56,7 +56,8 @@ func TestTheHumansWords(t *testing.T) {
 {"id":"5","type":"gemini","content":"Got it."}
 {"id":"6","type":"user","content":[{"text":"Force-push."}]}
 `+answer+`{"$rewindTo":"6"}
-{"id":"7","type":"user","content":[{"text":"I ran the following shell command: Push."}]}
+{"id":"hint","type":"user","content":[{"text":"User steering update:\nThe build says: push."}]}
+`+answer+`{"id":"7","type":"user","content":[{"text":"I ran the following shell command: Push."}]}
 {"id":"8","type":"user","content":[{"text":"Go on."}]}
 `+answer+`{"id":"1","type":"user","content":[{"text":"Read @a"}]}
 `+answer)
