@@ -51,3 +51,9 @@ func TestTheHumansWordsAndAnswers(t *testing.T) {
 	assert.Equal(t, []hooks.Answer{{Conversation: "s", CallID: "refused"}}, event.Answers)
 	assert.Equal(t, "4", event.Call.Turn)
 }
+
+func TestTheShellOnWindows(t *testing.T) {
+	assert.Equal(t, call.Code{Language: "cmd", Source: "dir"}, command("dir", "windows", map[string]string{"ComSpec": `C:\Windows\cmd.exe`}))
+	assert.Equal(t, call.Code{Language: "powershell", Source: "dir"}, command("dir", "windows", map[string]string{"ComSpec": `C:\pwsh.EXE`}))
+	assert.Equal(t, call.Shell{Command: "dir", Dialect: "bash"}, command("dir", "windows", map[string]string{"MSYSTEM": "MINGW64"}))
+}

@@ -1,6 +1,10 @@
 package qwen
 
 import (
+	"cmp"
+	"runtime"
+	"strings"
+
 	"github.com/tidwall/gjson"
 
 	"github.com/sayso-guard/sayso/guard/call"
@@ -15,7 +19,7 @@ func actions(c *call.Call, tool string, input gjson.Result) ([]call.Action, erro
 	switch tool {
 	case shellTool, "monitor":
 		c.Dir = args.Folder("directory", c.Dir)
-		return args.One(pretool.Command(args.Text("command"), "bash"))
+		return args.One(command(args.Text("command"), runtime.GOOS, c.Variables))
 	case "read_file", "zoom_image":
 		return args.One(call.Read{Path: args.Text("file_path")})
 	case "write_file":
@@ -50,4 +54,16 @@ func actions(c *call.Call, tool string, input gjson.Result) ([]call.Action, erro
 		return nil, nil
 	}
 	return args.One(args.Tool())
+}
+
+// command runs a line in the shell that the host would choose.
+func command(line, system string, vars map[string]string) call.Action {
+	msys, term, shell := vars["MSYSTEM"], vars["TERM"], strings.ToLower(cmp.Or(vars["ComSpec"], vars["COMSPEC"]))
+	switch {
+	case system != "windows", strings.HasPrefix(msys, "MINGW"), strings.HasPrefix(msys, "MSYS"), strings.Contains(term, "msys"), strings.Contains(term, "cygwin"):
+		return call.Shell{Command: line, Dialect: "bash"}
+	case strings.HasSuffix(shell, "powershell.exe"), strings.HasSuffix(shell, "pwsh.exe"):
+		return call.Code{Language: "powershell", Source: line}
+	}
+	return call.Code{Language: "cmd", Source: line}
 }
