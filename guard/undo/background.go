@@ -70,8 +70,6 @@ func (ws *Workspaces) Wait() {
 	if ws == nil {
 		return
 	}
-	ws.spare.Lock()
-	defer ws.spare.Unlock()
 	ws.mu.Lock()
 	jobs := slices.Collect(maps.Values(ws.jobs))
 	ws.mu.Unlock()

@@ -11,7 +11,7 @@
 //
 //	objects/ID   content, named by the id that git would give it; a pack of small files; a list of chunks
 //	trees/KEY    a log of how one workspace has differed from its last commit
-//	open/KEY     a call that has not been reported as finished; a spare file for the next
+//	open/KEY     a call that has not been reported as finished
 //	calls/NAME   what a finished call changed
 //
 // A clean tracked file is never copied for a workspace: its id in the commit

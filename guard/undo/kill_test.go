@@ -5,7 +5,6 @@ package undo_test
 import (
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"os/exec"
 	"strconv"
@@ -30,9 +29,8 @@ func TestVictim(t *testing.T) {
 	}
 	steps, err := strconv.Atoi(os.Getenv("VICTIM_STEPS"))
 	require.NoError(t, err)
-	left := steps
 	undo.AtEachStep(func() {
-		if left--; left < 0 {
+		if steps--; steps < 0 {
 			_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
 			select {}
 		}
@@ -40,13 +38,6 @@ func TestVictim(t *testing.T) {
 	switch b := benchAt(t, home); job {
 	case "keep":
 		b.propose(call.Shell{Command: damage})
-	case "reside": // the first call makes the file in which the second is recorded
-		b.reside(&undo.Workspaces{})
-		left = math.MaxInt
-		age()
-		b.callAs(opaque, "true")
-		left = steps
-		b.propose(opaque)
 	case "finish":
 		require.NoError(t, b.engine.Finished(t.Context(), call.Result{Conversation: "talk", ID: "1"}))
 	case "restore":
@@ -64,27 +55,6 @@ func (b *bench) killAfter(job string, steps int) bool {
 	}
 	require.NoError(b.t, err, "%s", output)
 	return false
-}
-
-// Once a call's record is written the resident replies, and the call runs whatever becomes of the resident.
-func TestKillingTheResidentAfterItsReplyLosesNothing(t *testing.T) {
-	t.Parallel()
-	for steps := range 2 {
-		b := newBench(t).withWork()
-		before := b.snapshot()
-		require.True(t, b.killAfter("reside", steps))
-		b.sh("rm draft.md")
-		_, _, err := b.undo(undo.Choice{ID: b.lastCall()}, true)
-		require.NoError(t, err)
-		assert.Equal(t, before, b.snapshot())
-	}
-}
-
-func (b *bench) lastCall() string {
-	records, err := b.store().Records(b.t.Context(), func(undo.Call) bool { return true })
-	require.NoError(b.t, err)
-	require.NotEmpty(b.t, records)
-	return records[len(records)-1].ID
 }
 
 func TestKillingTheProcessAtAnyStepLosesNothing(t *testing.T) {

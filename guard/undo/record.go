@@ -62,13 +62,9 @@ func (r *Record) setKeptFiles(before files) {
 	}
 }
 
-func (r Record) encode() ([]byte, error) {
-	r.Version = version
-	return json.Marshal(r)
-}
-
 func (r Record) write(name string) (size int64, err error) {
-	data, err := r.encode()
+	r.Version = version
+	data, err := json.Marshal(r)
 	if err != nil {
 		return 0, err
 	}

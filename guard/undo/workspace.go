@@ -25,7 +25,6 @@ type Workspaces struct {
 	// Busy is called before work that several processors speed up, and done after it. It may be nil.
 	Busy func() (done func())
 
-	spare      spare
 	prepared   sync.Map // by project
 	latest     atomic.Pointer[tree]
 	isSettling atomic.Bool
