@@ -9,8 +9,10 @@ import (
 	"github.com/sayso-guard/sayso/guard/internal/protect"
 )
 
-// jobTime bounds work that no reply waits for.
-const jobTime = time.Minute
+const (
+	jobTime   = time.Minute     // for work that no reply waits for
+	awaitTime = 3 * time.Second // after which the next call needs the rest of its time for keeping
+)
 
 // later does a job for a workspace after its earlier ones, and reports whether it will.
 func (ws *Workspaces) later(workspace Name, job func(context.Context)) bool {
@@ -54,6 +56,7 @@ func (ws *Workspaces) await(ctx context.Context, workspace Name) {
 		select {
 		case <-done:
 		case <-ctx.Done():
+		case <-time.After(awaitTime):
 		}
 	}
 }

@@ -22,3 +22,12 @@ func (ws *Workspaces) HasKeptAgain() bool {
 	}
 	return true
 }
+
+// Hold keeps a workspace's background work from going on until release is called.
+func (ws *Workspaces) Hold(workspace string) (release func()) {
+	held := make(chan struct{})
+	ws.later(Name(workspace), func(context.Context) { <-held })
+	return func() { close(held) }
+}
+
+var PauseAfter = pauseAfter

@@ -50,6 +50,12 @@ func (s Store) finish(ctx context.Context, r Record, followed *followed, took ti
 	if began := r.End.Add(-took - hookDelay); err == nil && took > 0 && began.Sub(r.Start) > shortestPrompt {
 		changes = s.sinceBeginning(ctx, changes, followed.asOf(r.ID, began), began)
 	}
+	s.saveOverwritten(r, followed, changes, r.End.Add(-took))
+	// The reply has not waited for this, so a file may have been saved since. A time yet to come is from another machine's clock.
+	now := time.Now().UnixNano()
+	for i, c := range changes {
+		changes[i].Unsure = c.Unsure || c.IsReal() && c.After.Type == File && c.After.Changed > r.End.UnixNano() && c.After.Changed <= now
+	}
 	if changes = realChanges(changes); len(changes) > 0 {
 		err = s.save(Record{Call: r.Call, Start: r.Start, End: r.End, Changes: changes})
 	}

@@ -2,8 +2,10 @@ package undo
 
 import (
 	"context"
+	"io/fs"
 	"maps"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -14,20 +16,22 @@ var unfinishedWork = []string{
 	"MERGE_HEAD", "MERGE_MSG", "MERGE_MODE", "CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD", "rebase-merge", "rebase-apply", "sequencer",
 }
 
+// The workspace's own history is kept only while that is cheap, since each commit has it listed again.
+const maxOwnEntries, maxOwnSize = 4000, 32 << 20
+
 // noteGitsFiles keeps what lies in git's own folder: unfinished work, and all of it for a repository
-// within the workspace whose commits no remote has, since a call can remove that like any other folder.
+// whose commits no remote has, since a call can remove that like any other folder.
 func (s *scan) noteGitsFiles(ctx context.Context) {
 	found, private := files{}, s.tree.repository.Private
 	list := func(name string) files {
 		return s.writer.list(ctx, Target{Path: Name(name), Deep: true}, s.folders, func(Name) bool { return true })
 	}
-	if private == s.root+"/.git" && (s.tree.hasHistory() || s.tree.repository.IsNested && s.git.HasUnpushed(ctx)) {
-		size := int64(0)
-		found = list(private)
-		for _, state := range found {
-			size += state.Size
-		}
-		if size > largeFile || found[Name(private)].NotKept != "" {
+	entries, size := maxOwnEntries, int64(maxOwnSize)
+	if s.tree.repository.IsNested {
+		entries, size = maxEntries, largeFile
+	}
+	if private == s.root+"/.git" && (s.tree.hasHistory() || s.git.HasUnpushed(ctx)) && holdsAtMost(private, entries, size) {
+		if found = list(private); found[Name(private)].NotKept != "" {
 			clear(found)
 		}
 	}
@@ -48,6 +52,16 @@ func (s *scan) noteGitsFiles(ctx context.Context) {
 			s.note(Item{Path: name}, before, s.writer.keep(ctx, string(name), state, before), !state.Exists())
 		}
 	}
+}
+
+func holdsAtMost(folder string, entries int, size int64) bool {
+	_ = filepath.WalkDir(folder, func(name string, _ fs.DirEntry, _ error) error {
+		if entries, size = entries-1, size-lstat(name).Size; entries < 0 || size < 0 {
+			return fs.SkipAll
+		}
+		return nil
+	})
+	return entries >= 0 && size >= 0
 }
 
 func (t *tree) hasHistory() bool { return t.known[Item{Path: t.Root + "/.git"}].Exists() }

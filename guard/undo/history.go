@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"path"
 	"slices"
 	"time"
 )
@@ -89,6 +90,9 @@ func (s Store) Records(ctx context.Context, wanted func(Call) bool) ([]Record, e
 	var nextStart time.Time
 	for i := range slices.Backward(records) {
 		r := &records[i]
+		if r.IsAside {
+			continue
+		}
 		if r.End.IsZero() && wanted(r.Call) {
 			r.Changes, _ = s.changesOf(ctx, *r, r.Start.Add(longestDoubt)) // with its log gone, nothing is known of it
 		}
@@ -152,9 +156,19 @@ func (r *Record) doubt(nextStart time.Time, hostReportsEnds bool) {
 	}
 	wasRefused := hostReportsEnds && r.NeedsSayso && !r.Background
 	for i, c := range r.Changes {
-		hasNoTime := c.After.Changed == 0 // a deletion, or one of git's
+		// A change to a ref or the index has no time, and a deletion only its folder's.
+		hasNoTime := c.After.Changed == 0 && (!c.IsFile() || c.After.Exists() || goneBy(string(c.Path)) > until.UnixNano())
 		r.Changes[i].Unsure = wasRefused || c.After.Changed > until.UnixNano() || hasNoTime && hostReportsEnds && !c.Named && !r.Background
 	}
+}
+
+// goneBy is the latest time at which a missing path can have been removed.
+func goneBy(name string) int64 {
+	state := lstat(name)
+	if above := path.Dir(name); !state.Exists() && above != name {
+		return goneBy(above)
+	}
+	return state.Changed
 }
 
 func (s Store) reportsFile(host string) string { return s.path("reports-" + keyOf(host)[:8]) }

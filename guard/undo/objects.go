@@ -110,6 +110,10 @@ func (w *writer) keep(ctx context.Context, name string, s State, held ...State) 
 	if s.Type != File {
 		return s
 	}
+	// On a full disk, reading it again would hold up every call for nothing.
+	if i := slices.IndexFunc(held, func(h State) bool { return h.NotKept == noRoom && h.untouched(s) }); i >= 0 && s.Size > smallFile && !w.hasRoom(s.Size) {
+		return held[i]
+	}
 	s.ID, s.Commit, s.Pack, s.Offset, s.NotKept = "", "", "", 0, ""
 	held = slices.DeleteFunc(held, func(h State) bool { return h.ID == "" || h.NotKept != "" })
 	if s.Size > w.maxSize() && len(held) == 0 {

@@ -105,10 +105,16 @@ func (s Store) followIn(pause time.Duration, all *lru.Cache[string, *followed], 
 				f.again, f.added = append(f.again, r), f.added+w.added+int64(len(r.Before)+1)*block
 			}
 			if f.added < maxFollowBytes {
-				s.followIn(max(followInterval, 20*time.Since(began)), all, name, f)
+				s.followIn(pauseAfter(time.Since(began), time.Since(f.first.Start)), all, name, f)
 			}
 		})
 	})
+}
+
+// pauseAfter spends a twentieth of a processor on a call at first, and ever less. After a no that
+// the host does not report, the call stays open while the human is away.
+func pauseAfter(cost, age time.Duration) time.Duration {
+	return max(followInterval, cost*(20+age/(3*time.Second)))
 }
 
 func (ws *Workspaces) unfollow(name string) (f *followed) {
@@ -152,4 +158,37 @@ func (s Store) sinceBeginning(ctx context.Context, all []Change, again *Record, 
 		}
 	}
 	return sorted(byItem)
+}
+
+// saveOverwritten records, beside a call, the last version of each file that was saved after its judgement and is gone now.
+// Nothing tells whether the human saved that just before a yes or the call itself did, so it takes force.
+func (s Store) saveOverwritten(r Record, f *followed, changes []Change, latestBeginning time.Time) {
+	if f == nil || f.first.ID != r.ID || f.again == nil {
+		return
+	}
+	byItem, overwritten := map[Item]Change{}, map[Item]Change{}
+	for _, c := range changes {
+		byItem[c.Item] = c
+	}
+	consider := func(seen Change) {
+		c, isListed := byItem[seen.Item]
+		version := seen.Before
+		if _, isGits := repositoryOf(c.Path); isListed && !isGits && version.Type == File && version.NotKept == "" && version.Commit == "" &&
+			version.Changed < latestBeginning.UnixNano() && !version.sameContent(c.Before) && !version.sameContent(c.After) {
+			overwritten[c.Item] = Change{Item: c.Item, Before: version, After: c.After, Unsure: true}
+		}
+	}
+	for _, again := range f.again {
+		for _, c := range again.Before {
+			consider(c)
+		}
+	}
+	for _, p := range r.Positions {
+		_ = s.replay(p, time.Now(), consider) // the call's own record tells of a log that is gone
+	}
+	if len(overwritten) > 0 {
+		id := keyOf(r.ID, "aside")
+		call := Call{ID: id[:min(len(id), len(r.ID))], Host: r.Host, Workspace: r.Workspace, Dir: r.Dir, Text: "saved just before or during: " + r.Text}
+		_ = s.save(Record{Call: call, Start: r.Start, End: r.End, Changes: sorted(overwritten), IsAside: true}) // as it does of a full disk
+	}
 }

@@ -71,3 +71,71 @@ func TestTheNextCallWaitsForWhatTheLastLeftToTheBackground(t *testing.T) {
 		require.Equal(t, states[len(states)-1], b.snapshot())
 	}
 }
+
+func TestAnEditSavedAfterTheReplyIsNotTheCalls(t *testing.T) {
+	b := newBench(t).withWork()
+	b.reside(&undo.Workspaces{})
+	_, result := b.propose(opaque)
+	b.sh("rm .env; echo call > src/a.c")
+	release := b.config.Undo.Workspaces.Hold(b.project)
+	require.NoError(t, b.engine.Finished(t.Context(), result))
+	age()
+	b.sh("echo human | tee src/a.c draft.md")
+	release()
+	assert.Len(t, b.refusals(), 2)
+	assert.Equal(t, "KEY=1\nhuman\nhuman\n", b.sh("cat .env src/a.c draft.md"))
+}
+
+func TestSlowWorkInTheBackgroundLeavesTheNextCallTimeToKeep(t *testing.T) {
+	t.Parallel()
+	b := newBench(t).withWork()
+	b.reside(&undo.Workspaces{})
+	before := b.snapshot()
+	release := b.config.Undo.Workspaces.Hold(b.project)
+	_, result := b.propose(opaque)
+	release()
+	b.sh("rm draft.md")
+	b.finish(result)
+	b.undoAll("")
+	assert.Equal(t, before, b.snapshot())
+}
+
+func TestAnEditSavedTooLateToTellFromTheCallsCanStillBeHad(t *testing.T) {
+	for name, took := range map[string]time.Duration{"the host times calls": time.Millisecond, "it does not": 0} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := newBench(t).withWork()
+			b.reside(&undo.Workspaces{})
+			b.sh("echo list > ~/list.txt")
+			_, result := b.propose(call.Shell{Command: discarding})
+			release := b.config.Undo.Workspaces.Hold(b.project)
+			b.sh("echo human | tee src/a.c ~/list.txt")
+			for release(); !b.config.Undo.Workspaces.HasKeptAgain(); {
+				time.Sleep(10 * time.Millisecond)
+			}
+			b.sh(discarding)
+			result.Took = took
+			b.finish(result)
+
+			b.undoAll("")
+			records, err := b.store().Records(t.Context(), func(undo.Call) bool { return true })
+			require.NoError(t, err)
+			for _, r := range records { // on a slow machine, the call's own record has the edit
+				if r.IsAside {
+					_, _, err = b.undo(undo.Choice{ID: r.ID}, true)
+					require.NoError(t, err)
+				}
+			}
+			assert.Equal(t, "human\nhuman\n", b.sh("cat src/a.c ~/list.txt"))
+		})
+	}
+}
+
+func TestACallThatStaysOpenCostsLittle(t *testing.T) {
+	const cost = 200 * time.Millisecond // to look at 100,000 files
+	var age, spent time.Duration
+	for ; age < time.Hour; age += cost + undo.PauseAfter(cost, age) {
+		spent += cost
+	}
+	assert.Less(t, spent, 15*time.Second)
+}

@@ -105,3 +105,18 @@ func TestANewRepositoryIsRemoved(t *testing.T) {
 		assert.Equal(t, "mine\n", b.sh("git log --format=%s"))
 	})
 }
+
+func TestTheWorkspacesOwnCommits(t *testing.T) {
+	eachWay(t, func(t *testing.T, b *bench) {
+		b.withWork().callAs(opaque, "true")
+		b.sh("git commit -q --allow-empty -m mine; git stash -q; echo again >> src/a.c")
+		before := b.snapshot()
+		for _, command := range []string{"rm -rf .git", "rm -rf .git src docs", "rm -rf .git; git init -q; git add -A; git commit -qm fresh"} {
+			age()
+			b.callAs(opaque, command)
+			b.undoAll("")
+			assert.Equal(t, before, b.snapshot(), command)
+			assert.Equal(t, "mine\nstart\n", b.sh("{ git fsck; git log --format=%s; } 2>&1 | grep -v dangling"), command)
+		}
+	})
+}

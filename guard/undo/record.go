@@ -37,6 +37,9 @@ type Record struct {
 	Undoes []string `json:"undoes,omitempty"` // the records that it took back whole
 	Undone bool     `json:"-"`                // a later undo has taken it back
 
+	// IsAside says that it only holds versions of files that a call's own record does not.
+	IsAside bool `json:"aside,omitempty"`
+
 	// Until the call has finished, these stand in for Changes.
 	Background bool       `json:"background,omitempty"`
 	NeedsSayso bool       `json:"needs_sayso,omitempty"`

@@ -36,12 +36,18 @@ func (s Store) capacity() int64 {
 	return min(s.maxSize(), s.usage()+free-min(1<<30, total/20))
 }
 
-func (w *writer) reserve(size int64) bool {
+func (w *writer) hasRoom(size int64) bool {
 	if !w.measured {
 		w.room, w.measured = w.capacity()-w.usage(), true
 	}
 	if size > w.room {
 		w.refused += size
+	}
+	return size <= w.room
+}
+
+func (w *writer) reserve(size int64) bool {
+	if !w.hasRoom(size) {
 		return false
 	}
 	w.room, w.added = w.room-size, w.added+size

@@ -33,6 +33,7 @@ func TestUncommittedWorkOutlivesItsRepository(t *testing.T) {
 		assert.Contains(t, b.refusals()["innerHEAD"], "no longer a repository")
 		assert.Equal(t, "mine\n", b.sh("cat inner/dirty"))
 
+		b.sh("truncate -s 33M .git/too-large")
 		age()
 		b.callAs(opaque, "rm -rf .git draft.md")
 		assert.NotEmpty(t, b.refusals())

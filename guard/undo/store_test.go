@@ -99,6 +99,7 @@ func TestOldCallsAreForgotten(t *testing.T) {
 func TestTheStoreGrowsOnlyWithWhatChanged(t *testing.T) {
 	eachWay(t, func(t *testing.T, b *bench) {
 		b.withWork().sh("for i in $(seq 200); do echo $i > notes/$i; done; head -c 2000000 /dev/urandom > big; git add big; git commit -qm big")
+		b.sh("git update-ref refs/remotes/origin/main HEAD")
 		time.Sleep(50 * time.Millisecond) // a file that has just changed is looked at twice
 		b.callAs(opaque, "true")
 		size := b.storeSize()
@@ -157,4 +158,36 @@ func TestWhatThereWasNoTimeToCopyIsNamedAndKeptByTheNextCall(t *testing.T) {
 		b.store().Discard("", "")
 		b.takesBack("next", func() guard.Verdict { return b.callAs(opaque, "rm -r draft.md notes src") })
 	})
+}
+
+func TestASlowGitIsWaitedFor(t *testing.T) {
+	b := newBench(t).withWork()
+	before, slow := b.snapshot(), t.TempDir()
+	b.sh(fmt.Sprintf(`printf '#!/bin/sh\ncase "$*" in *for-each-ref*|*--git-common-dir*) sleep 1.1;; esac\nexec %%s "$@"\n' "$(command -v git)" > %[1]s/git; chmod +x %[1]s/git`, slow))
+	path := os.Getenv("PATH")
+	t.Setenv("PATH", slow+":"+path)
+	verdict, result := b.propose(opaque)
+	t.Setenv("PATH", path)
+	assert.Equal(t, "the uncommitted work", verdict.Kept)
+	b.sh("git reset -q --hard")
+	b.finish(result)
+	b.undoAll("")
+	assert.Equal(t, before, b.snapshot())
+}
+
+func TestWhatThereWasNoRoomForIsReadAgainOnlyWhenThereIs(t *testing.T) {
+	b := newBench(t).withWork()
+	b.configure(func(c *guard.Config) { c.Undo.MaxSize = 5_000_000 })
+	b.sh("for f in ~/a ~/b big; do head -c 2000000 /dev/urandom > $f; done")
+	age()
+	_, filling := b.propose(call.Shell{Command: "rm ~/a ~/b"})
+	assert.Contains(t, b.callAs(opaque, "true").Kept, "big (the undo store has no room for it)")
+
+	// With no time to read it, the reason would be another.
+	kept := b.store().Keep(overdue{t.Context()}, undo.Request{Folders: []string{b.project}})
+	assert.Contains(t, kept.Folders[0].String(), "big (the undo store has no room for it)")
+
+	b.finish(filling)
+	b.configure(func(c *guard.Config) { c.Undo.MaxSize = 0 })
+	b.takesBack("with room", func() guard.Verdict { return b.callAs(opaque, "rm big") })
 }

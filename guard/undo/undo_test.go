@@ -262,6 +262,17 @@ func TestCallsWhoseEndIsNeverReported(t *testing.T) {
 	})
 }
 
+func TestDeletionsByACallWhoseEndAloneIsNotReported(t *testing.T) {
+	eachWay(t, func(t *testing.T, b *bench) {
+		b.withWork().call("rm .env")
+		before := b.snapshot()
+		b.propose(opaque)
+		b.sh("rm -r notes draft.md")
+		b.undoAll("")
+		assert.Equal(t, before, b.snapshot())
+	})
+}
+
 func TestACallThatGoesOnInTheBackground(t *testing.T) {
 	eachWay(t, func(_ *testing.T, b *bench) {
 		b.withWork().takesBack("detached", func() guard.Verdict {

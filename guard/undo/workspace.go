@@ -174,7 +174,7 @@ func (w *writer) scanLocked(ctx context.Context, t *tree, isNested bool) (err er
 		t.summarize()
 	}
 	if isNested && !t.repository.IsNested || t.hasHistory() && t.gap.Why.isPassing() {
-		t.repository.IsNested, t.repository.Stamps = true, nil
+		t.repository.IsNested, t.repository.Stamps = t.repository.IsNested || isNested, nil
 	}
 	e, err := newScan(w, t, began).run(ctx, events)
 	if err == nil && (t.Log == "" || e.Base != t.base || e.Inode != t.inode || len(e.Changes)+len(e.Clean) > 0) {
