@@ -18,17 +18,20 @@ import (
 type interpreter struct {
 	*run
 	tables []string // the languages under which calls are listed
+	listed map[string]bool
 	file   string
 	output []value.Value
 	peer   value.Value // the host to which the code holds a socket
 
 	unlisted bool // the code makes a call of which the table says nothing
+	followed bool // a module of the project has been read
 }
 
 // runForeign finds the effects of code in a language other than the shell's, and returns what it prints.
 func (r *run) runForeign(language string, script shell.Script) value.Value {
-	i := &interpreter{run: r, tables: tablesOf(language), file: script.File}
+	i := &interpreter{run: r, tables: tablesOf(language), file: script.File, listed: map[string]bool{}}
 	source := lang.Program{Language: language, Code: script.Code, File: script.File, Args: script.Args, Stdin: value.From()}
+	source.Dir, source.SearchPath = cmp.Or(r.cmd.Dir, value.Unknown), strings.Split(r.cmd.Env["PYTHONPATH"].Text, ":")
 	if r.cmd.Stdin != nil || r.opened {
 		source.Stdin = r.same()
 	}
@@ -41,6 +44,9 @@ func (r *run) runForeign(language string, script shell.Script) value.Value {
 		r.add(unreadable(r.cmd.Site, err.Error()))
 	case err != nil:
 		r.err = cmp.Or(r.err, err)
+	}
+	if language == lang.PythonModule && !i.followed { // it is installed, and judged as a program
+		return value.Value{}
 	}
 	if i.unlisted || !seesAll(language) {
 		r.emit(Effect{Kind: "opaque", Name: cmp.Or(script.File, language)})
@@ -64,6 +70,8 @@ func tablesOf(language string) []string {
 	switch language {
 	case "mongo":
 		return []string{language, "javascript"}
+	case lang.PythonModule:
+		return []string{"python"}
 	case "mysql":
 		return []string{"sql"}
 	case "encoded-powershell":
@@ -114,9 +122,23 @@ func (i *interpreter) Call(call lang.Call) (value.Value, bool) {
 		in = i.programs.Call(name, operands, named)
 	}
 	in.Name, in.Stdin = call.Name, cmd.Stdin
+	before := len(i.Effects)
 	result := i.invoke(cmd, in, func(*run) { i.unlisted = true })
+	if call.Imported && i.work <= maxWork {
+		i.Effects = i.Effects[:before+len(slices.DeleteFunc(i.Effects[before:], isVague))]
+	}
 	i.route(in, result)
 	return result, true
+}
+
+// lists reports whether the table lists a name. Most are not, and finding that out means trying every pattern.
+func (i *interpreter) lists(name string) bool {
+	listed, asked := i.listed[name]
+	if !asked {
+		listed = i.programs.Lists(name)
+		i.listed[name] = listed
+	}
+	return listed
 }
 
 // lookUp tries a call's whole name, then the name of its method alone.
@@ -130,7 +152,7 @@ func (i *interpreter) lookUp(call lang.Call) (string, bool) {
 	}
 	for _, table := range i.tables {
 		for _, name := range names {
-			if name = table + ":" + name; i.programs.Lists(name) {
+			if name = table + ":" + name; i.lists(name) {
 				return name, true
 			}
 		}
@@ -141,7 +163,7 @@ func (i *interpreter) lookUp(call lang.Call) (string, bool) {
 // command is where a call happens. What it starts after opening a socket is taken to read from it.
 func (i *interpreter) command(call lang.Call) shell.Command {
 	cmd := i.cmd
-	cmd.Text, cmd.Site.Script, cmd.Stdin = call.Text, cmp.Or(i.file, cmd.Site.Script), nil
+	cmd.Text, cmd.Site.Script, cmd.Stdin = call.Text, cmp.Or(call.File, i.file, cmd.Site.Script), nil
 	if call.Dir != "" {
 		cmd.Dir = i.places.Join(cmd.Dir, call.Dir)
 	}

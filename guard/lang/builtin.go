@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,96 +8,157 @@ import (
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
-// collectionFunction computes the standard functions that take a whole list.
-func (w *walker) collectionFunction(name string, args arguments) (object, bool) {
-	first := args.at(0)
-	switch name {
-	case "list", "tuple", "set", "sorted", "reversed", "iter", "Array.from", "Promise.resolve", "util.promisify", "copy.deepcopy":
-		if len(args.list) == 0 {
-			return listOf(), true
-		} else if first.kind == environment {
-			return unknown(), true // the keys carry none of the values
-		}
-		return first, true
-	case "next":
-		return first.element(), true
-	case "enumerate":
-		return listOf(listOf(text(value.Name).as(number), first.element())), true
-	case "range":
-		return listOf(text(value.Name).as(number)), true
-	case "map", "array_map":
-		if w.php && first.Known() { // PHP names a function by a string
-			first = w.global(first.Text)
-		}
-		args.list = []object{args.at(1).element()}
-		return listOf(w.invoke(first, args).alternatives()...), true
-	case "len", "bool", "type", "isinstance", "any", "all", "Boolean", "Object.keys", "keys", "length", "defined", "exists":
-		return unknown(), true
-	}
-	return object{}, false
+// onlyReads reports whether functions and methods of that name leave the lists and dicts that they are given as they are.
+func onlyReads(name string) bool {
+	return strings.HasPrefix(name, "assert") || strings.HasPrefix(name, "is") || slices.Contains([]string{
+		"log", "debug", "info", "warn", "warning", "error", "exception", "echo", "dump", "dumps", "write", "writelines", "writerow", "inspect",
+		"format", "join", "list2cmdline", "all", "allSettled", "gather", "sum", "min", "max", "zip", "reduce", "flat", "hasOwnProperty", "each", "size", "first", "last",
+	}, name)
 }
 
-// builtin computes the standard functions that only build a value.
-func (w *walker) builtin(name string, args arguments) (object, bool) {
+// callsAtOnce reports whether functions and methods of that name call the functions that they are given, where others may only register them.
+func callsAtOnce(name string) bool {
+	return slices.Contains([]string{
+		"Promise", "setTimeout", "setImmediate", "setInterval", "nextTick", "catch", "finally", "reduce", "replace", "connect",
+		"transaction", "$transaction", "Thread", "Process", "submit", "run", "Fire", "register",
+	}, name)
+}
+
+// collectionFunction computes the standard functions that take their arguments whole, with all their choices; nil for any other.
+func (e *evaluator) collectionFunction(name string, args arguments) *object {
+	first := args.at(0)
+	switch name {
+	case "list", "tuple", "iter", "Array.from", "Set", "set", "frozenset", "sorted", "reversed", "collections.deque":
+		if len(args.list) == 0 {
+			return e.list()
+		} else if len(args.list) > 1 {
+			return e.mapped("map", first, args.at(1), args)
+		} else if e.callBack(args, e.element(first)); name == "list" || name == "tuple" || name == "Array.from" {
+			return e.listFrom(e.contents(first))
+		}
+		return e.listFrom(loosen(e.contents(first).alternatives()...))
+	case "dict", "Map", "Object.fromEntries", "collections.OrderedDict":
+		return e.update(e.make(dict), append(args.list, e.keywords(args))...)
+	case "Object.assign":
+		return e.cases(first, func(o *object) *object {
+			if e.update(o, args.from(1).list...); o.body == nil {
+				return unknown(args.list...)
+			}
+			return o
+		})
+	case "Object.keys", "Object.values", "Object.entries":
+		return first.each(func(o *object) *object {
+			if o.kind != dict {
+				o = e.update(e.make(dict), unknown(o))
+			}
+			return e.collectionMethod(o, strings.TrimPrefix(name, "Object."), args)
+		})
+	case "setattr", "Reflect.set":
+		return e.cases(first, func(o *object) *object { return e.store(o, args.at(1), args.at(2)) }).as(nothing)
+	case "globals":
+		return e.scope.file.scope
+	case "Promise.resolve", "Promise.all", "util.promisify", "Object.freeze", "asyncio.run":
+		return first
+	case "functools.partial":
+		return e.bindTo(first, nil, args.from(1))
+	case "next":
+		return oneOf(append(args.from(1).list, e.element(first))...)
+	case "enumerate":
+		return e.some(e.list(anyNumber(), e.element(first)))
+	case "zip":
+		row := make([]*object, len(args.list))
+		for i, o := range args.list {
+			row[i] = e.element(o)
+		}
+		return e.some(e.list(row...))
+	case "range":
+		return e.some(anyNumber())
+	case "map", "array_map", "filter":
+		if e.flat && first.Known() { // PHP names a function by a string
+			first = e.global(first.Text)
+		}
+		return e.mapped(strings.TrimPrefix(name, "array_"), args.at(1), first, args)
+	case "len", "bool", "type", "isinstance", "any", "all", "Boolean", "keys", "length", "defined", "exists":
+		return unknown()
+	case "os.chdir", "process.chdir", "Deno.chdir", "Dir.chdir", "chdir":
+		e.set(&e.dir, combine([]*object{e.get(&e.dir), first}, func(parts []*object) *object { return text(joinPath(parts, true).Text) }))
+		return unknown()
+	case "exec", "eval":
+		if !e.flat && (name == "exec") == e.python {
+			e.spoil(first)
+		}
+	}
+	return nil
+}
+
+// spoil makes unknown the texts in the variables that a piece of code may assign.
+func (e *evaluator) spoil(code *object) {
+	for s := e.scope; s != nil; s = s.outer {
+		for _, name := range s.keys {
+			if c := s.fields[name]; c.held != nil && c.held.name == "" && c.held.kind < function && (!code.Known() || strings.Contains(code.Text, name)) {
+				e.add(c, unknown())
+			}
+			e.spend(1 + len(code.Text)/64)
+		}
+	}
+}
+
+// builtin computes the standard functions that only build a value; nil for any other.
+func (e *evaluator) builtin(name string, args arguments) *object {
 	first := args.at(0)
 	switch name {
 	case "require", "import", "__import__", "importlib.import_module", "process.getBuiltinModule", "process.mainModule.require":
 		if strings.HasSuffix(first.Text, ".json") {
-			return w.report(Call{Name: "fs.readJson"}, args), true
+			return e.report(Call{Name: "fs.readJson"}, args)
 		} else if first.Known() && first.Text != "" {
-			return w.module(first.Text), true
+			return e.module(first.Text)
 		}
 	case "module.createRequire":
-		return w.global("require"), true
+		return e.global("require")
 	case "getattr":
 		if args.at(1).Known() {
-			return w.member(first, args.at(1).Text), true
+			return oneOf(append(args.from(2).list, e.member(first, args.at(1).Text))...)
 		} else if first.name != "" {
-			return w.member(first, computed), true
+			return e.member(first, computed)
 		}
 	case "os.getenv", "getenv":
 		if len(args.list) == 0 {
-			return w.global("os.environ"), true
+			return e.global("os.environ")
 		}
-		return w.builtinMethod(w.global("os.environ"), "get", args)
+		return e.collectionMethod(e.global("os.environ").alternatives()[0], "get", args)
 	case "Buffer.from":
 		if encoding := args.at(1).Text; strings.HasPrefix(encoding, "base64") || encoding == "hex" {
-			return w.report(Call{Name: "atob"}, args), true
+			return e.report(Call{Name: "atob"}, args)
 		}
-		return first, true
-	case "str", "String", "bytes", "os.fspath", "textwrap.dedent", "url.fileURLToPath":
-		return first.as(plainObject), true
+		return first
+	case "str", "String", "bytes", "os.fspath", "textwrap.dedent", "url.fileURLToPath", "url.pathToFileURL":
+		return first.as(plain)
 	case "shlex.quote", "repr", "escapeshellarg":
-		return object{Value: first.With("'" + strings.ReplaceAll(first.Text, "'", `'\''`) + "'")}, true
+		return first.with("'" + strings.ReplaceAll(first.Text, "'", `'\''`) + "'")
 	case "shlex.split":
-		return split(first, arguments{}), true
+		return e.split(first, arguments{})
 	case "sprintf":
-		return format(first, "%", args.from(1)), true
-	case "dict", "json.dumps", "JSON.stringify", "Object.assign", "Object.entries", "Object.values", "Object.fromEntries",
+		return format(first, "%", args.from(1))
+	case "json.dumps", "JSON.stringify", "copy.copy", "copy.deepcopy", "structuredClone",
 		"urllib.parse.urlencode", "urllib.parse.quote", "encodeURIComponent", "URLSearchParams", "base64.b64encode", "btoa", "json_encode":
-		all := unknown(slices.AppendSeq(slices.Clone(args.list), maps.Values(args.named))...)
-		if name == "dict" {
-			all.fields = args.named
+		if strings.Contains(name, "copy") && first.body == nil {
+			return first
 		}
-		return all, true
+		return unknown(append(args.namedInOrder(), args.list...)...)
 	case "chr", "String.fromCharCode":
-		return characters(args.list), true
+		return characters(args.list)
 	case "input", "gets":
-		return unknown(w.stdin()), true
+		return unknown(e.global("STDIN"))
 	case "time.time", "Date.now", "os.getpid", "uuid.uuid4", "crypto.randomUUID", "int":
-		return text(value.Name), true
-	case "open":
-		return w.perlOpen(args)
+		return text(value.Name)
+	case "perl.open":
+		return e.perlOpen(args)
 	}
-	return w.pathFunction(name, args)
+	return e.pathFunction(name, args)
 }
 
-// perlOpen reports open(HANDLE, MODE, TARGET) and its two-argument form as a
-// call of "open<", "open>" or "open-pipe", and binds the handle.
-func (w *walker) perlOpen(args arguments) (object, bool) {
-	if !w.perl {
-		return object{}, false
-	}
+// perlOpen reports open(HANDLE, MODE, TARGET) and its two-argument form as a call of "open<", "open>" or "open-pipe".
+func (e *evaluator) perlOpen(args arguments) *object {
 	mode, name := args.at(1), "open<"
 	if strings.Contains(mode.Text, "|") {
 		name = "open-pipe"
@@ -106,82 +166,78 @@ func (w *walker) perlOpen(args arguments) (object, bool) {
 		name = "open>"
 	}
 	if args = args.from(2); len(args.list) == 0 {
-		args.list = []object{{Value: mode.With(strings.Trim(mode.Text, "<>+| "))}}
+		args.list = []*object{mode.with(strings.Trim(mode.Text, "<>+| "))}
 	}
-	opened := w.report(Call{Name: name}, args)
-	for _, t := range w.tokens[args.start+1 : min(args.start+4, len(w.tokens))] {
-		if t.kind == nameToken && !w.isKeyword(t.text) {
-			w.assign(t.text, opened)
-			break
-		}
-	}
-	return opened, true
+	return e.report(Call{Name: name}, args)
 }
 
-// builtinMethod computes the methods of strings, lists, paths and the environment.
-func (w *walker) builtinMethod(o object, name string, args arguments) (object, bool) {
+// builtinMethod computes the methods of strings and paths, and those that call a function on each item; nil for any other.
+func (e *evaluator) builtinMethod(o *object, name string, args arguments) *object {
 	first := args.at(0)
 	if o.kind == pathObject {
-		return w.pathMethod(o, name, args)
+		return e.pathMethod(o, name, args)
 	}
 	switch name {
-	case "items", "entries":
-		if o.kind == environment {
-			return listOf(listOf(unknown(), unknown(o))), true
-		}
-	case "pop", "setdefault":
-		return unknown(), o.kind == environment
-	case "get", "fetch":
-		if o.kind == environment && len(args.list) > 1 {
-			return oneOf(w.getenv(first), args.at(1)), true
-		} else if o.kind == environment || o.fields != nil && o.kind != class {
-			return w.member(o, first.Text), true
-		}
 	case "read", "copy", "toString", "to_s", "encode", "decode":
 		if o.origin == nil || o.Known() {
-			return o, true
+			return o
 		}
 	case "keys", "startswith", "endswith", "startsWith", "endsWith", "includes", "has", "key?", "test", "hexdigest", "digest":
-		return unknown(), o.origin == nil || len(o.Sources) > 0
+		if (o.origin == nil || len(o.Sources) > 0) && !slices.ContainsFunc(args.list, (*object).isDefined) {
+			return unknown()
+		}
 	case "strip", "trim", "rstrip", "chomp":
-		return object{Value: o.With(strings.TrimSpace(o.Text))}, true
+		if len(args.list) == 0 {
+			return o.with(strings.TrimSpace(o.Text))
+		} else if first.Known() && name == "rstrip" {
+			return o.with(strings.TrimRight(o.Text, first.Text))
+		}
+		return unknown(o)
 	case "split":
-		return split(o, args), true
+		return e.split(o, args)
+	case "slice":
+		return o.part()
 	case "join":
-		if w.python && first.kind == list {
-			return join(first.items, o.Text), true
-		} else if o.kind == list && first.Known() {
-			return join(o.items, first.Text), true
+		if e.python {
+			o, first = first, o
 		}
-		return unknown(o, first), true
+		return e.contents(o).each(func(s *object) *object {
+			if !first.Known() || s.loose && (first.Text != " " || o.kind != list) {
+				return unknown(o, first)
+			}
+			return join(s.items, first.Text) // a loose list is still the best guess at a command
+		})
 	case "format":
-		return format(o, "{", args), true
-	case "replace":
-		if o.Known() && first.Known() && len(o.Text)*len(args.at(1).Text) < maxText {
-			return object{Value: value.Value{Text: strings.ReplaceAll(o.Text, first.Text, args.at(1).Text), Sources: unknown(o, args.at(1)).Sources}}, true
+		return format(o, "{", args)
+	case "replace": // Python's replaces every match, and JavaScript's the first
+		if by, count := args.at(1), 1; o.Known() && first.Known() && len(args.list) == 2 && !by.isDefined() && len(o.Text)*len(by.Text) < maxText {
+			if e.python {
+				count = -1
+			}
+			return unknown(o, by).with(strings.Replace(o.Text, first.Text, by.Text, count))
 		}
-	case "slice", "substring", "substr":
-		if n, err := strconv.Atoi(first.Text); err == nil && o.kind == list && len(args.list) == 1 {
-			return listOf(o.items[min(max(n, 0), len(o.items)):]...), true
+	case "add_argument":
+		for _, flag := range args.list {
+			e.flags[flag.Text] = args.named["default"] == nil && (args.named["action"] == nil || args.named["action"].Text == "store_true")
+		}
+	case "parse_args":
+		if len(args.list) == 0 || first.kind == nothing || first.kind == list && len(e.contents(first).items) == len(e.program.Args) {
+			return unknown().as(option)
 		}
 	case "then":
-		args.list = []object{o}
-		return w.invoke(first, args), true
-	case "forEach", "map", "flatMap", "filter", "sort":
-		if first.function == nil && first.name == "" && o.kind != list {
-			break
+		result := unknown()
+		e.callBack(args.from(1), unknown())
+		e.maybe(func() { result = e.invoke(first, args.of(o)) })
+		return result
+	case "forEach", "map", "flatMap", "filter", "find", "some", "every":
+		if first.isDefined() || first.name != "" {
+			return e.mapped(name, o, first, args)
 		}
-		var result object
-		args.list = []object{o.element()}
-		if w.branch(func() { result = w.invoke(first, args) }); name == "filter" || name == "sort" {
-			return o, true
-		}
-		return listOf(result.alternatives()...), true
 	}
-	return object{}, false
+	return nil
 }
 
-func characters(codes []object) object {
+func characters(codes []*object) *object {
 	var runes []rune
 	for _, code := range codes {
 		n, err := strconv.ParseInt(code.Text, 0, 32)
@@ -193,33 +249,33 @@ func characters(codes []object) object {
 	return text(string(runes))
 }
 
-func split(o object, args arguments) object {
+func (e *evaluator) split(o *object, args arguments) *object {
 	if !o.Known() && args.at(0).Text == "=" {
-		return listOf(unknown(), unknown(o)) // NAME=value: only the second part holds the value
+		return e.list(unknown(), unknown(o)) // NAME=value: only the second part holds the value
 	}
-	if !o.Known() || len(o.Text) > 4096 || len(args.list) > 0 && !args.at(0).Known() {
+	if !o.Known() || len(o.Text) > 4096 || len(args.list) > 1 || len(args.list) > 0 && !args.at(0).Known() {
 		return unknown(o)
 	}
 	words := strings.Fields(o.Text)
 	if len(args.list) > 0 {
 		words = strings.Split(o.Text, args.at(0).Text)
 	}
-	items := make([]object, len(words))
+	items := make([]*object, len(words))
 	for i, word := range words {
-		items[i] = object{Value: o.With(word)}
+		items[i] = o.with(word)
 	}
-	return listOf(items...)
+	return e.list(items...)
 }
 
 // format fills the places in a pattern, which are written %s when opener is "%" and else {}.
-func format(pattern object, opener string, args arguments) object {
-	var parts []object
+func format(pattern *object, opener string, args arguments) *object {
+	var parts []*object
 	for rest, next := pattern.Text, 0; len(parts) < maxItems; {
 		before, place, found := strings.Cut(rest, opener)
-		if parts = append(parts, object{Value: pattern.With(before)}); !found {
+		if parts = append(parts, pattern.with(before)); !found {
 			filled := join(parts, "")
 			if !pattern.Known() {
-				filled.Sources = unknown(filled, unknown(args.list...)).Sources
+				return filled.each(func(o *object) *object { return unknown(o, unknown(args.list...)).with(o.Text) })
 			}
 			return filled
 		}
@@ -235,6 +291,9 @@ func format(pattern object, opener string, args arguments) object {
 			o = text(opener)
 		} else if !isNamed {
 			o, next = args.at(next), next+1
+		}
+		if args.loose || !isNamed && strings.Trim(key, "0123456789") != "" || opener == "%" && key != "" { // padded, converted or looked up
+			o = unknown(o, oneOf(args.named[strings.Split(key, ":")[0]]))
 		}
 		parts, rest = append(parts, o), place[end+1:]
 	}

@@ -1,184 +1,292 @@
 package lang
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
+
+	"github.com/sayso-guard/sayso/guard/lang/tree"
 )
-
-// Past these, a function is followed once with unknown arguments rather than at each call.
-const (
-	inlineSteps = 200_000
-	inlineDepth = maxDepth / 2
-)
-
-// A function is one that the code defines.
-type function struct {
-	parameters, body span
-	isExpression     bool
-	scope            *scope
-}
-
-type span struct{ from, to int }
 
 // entry is how far a function's body has been followed.
-type entry struct{ active, called, general bool }
-
-func (w *walker) define(f function) object {
-	f.scope = w.scope
-	w.functions = append(w.functions, &f)
-	o := unknown()
-	o.function = &f
-	return o
+type entry struct {
+	active  [][]*object // the arguments of the calls that have not returned
+	general bool        // it has been followed with unknown arguments, for want of steps
 }
 
-// hoist defines JavaScript's function statements ahead of the code before them.
-func (w *walker) hoist() {
-	if !w.javascript {
-		return
+func (e *evaluator) define(n *tree.Node) *object {
+	f := e.make(function)
+	f.code, f.outer, f.self, f.file = n, e.scope, e.class, e.scope.file
+	if e.scope.kind == class && n.Text != tree.Comprehension {
+		f.outer = e.scope.outer
 	}
-	w.readRange(w.at, w.end, func() {
-		for w.at = w.find("function"); w.accept("function"); w.at = w.find("function") {
-			w.namedFunction()
+	for _, parameter := range n.Kids[0].Kids {
+		if e.python && parameter.Is(tree.Assign) && parameter.Kids[0] != nil { // Python works a default out just once
+			e.set(f.field("="+parameter.Kids[0].Text), e.eval(parameter.Kids[1]))
 		}
-	})
+	}
+	if !f.file.imported && e.entered[n] == nil {
+		e.functions = append(e.functions, f)
+	}
+	return f
 }
 
-// namedFunction reads "name(parameters) body", in which the name may be missing.
-func (w *walker) namedFunction() object {
-	w.accept("*")
-	name := w.peek()
-	if w.at = w.find("(", ";"); !w.peek().is("(") {
-		return unknown()
+func (e *evaluator) defineClass(n *tree.Node) *object {
+	c := e.make(class)
+	c.items, c.outer, c.file = e.evalAll(n.Kids[0].Kids), e.scope, e.scope.file
+	outer := e.frame
+	if e.scope, e.locals, e.class = c, c, c; n.Text == "this" {
+		e.scope = e.newScope(outer.scope)
+		e.scope.field("this").held = c
 	}
-	f := function{parameters: span{w.at + 1, w.after(w.at) - 1}}
-	if w.at = w.find("{", indentedBlock, ";"); w.peek().kind != openToken {
-		return unknown()
-	}
-	f.body = span{w.at + 1, w.after(w.at) - 1}
-	w.next()
-	o := w.define(f)
-	if name.kind == nameToken && (w.python || w.scope.isClass || w.tokens[max(f.parameters.from-3, 0)].is("function")) {
-		w.declare(name.text, o)
-	}
-	return o
+	e.eval(n.Kids[1])
+	e.frame = outer
+	return c
 }
 
-// functionLiteral reads a JavaScript function, arrow function or method, if one starts here.
-func (w *walker) functionLiteral() (object, bool) {
-	t := w.peek()
-	if !w.javascript || t.kind != nameToken && !t.is("(") {
-		return object{}, false
-	}
-	following := w.after(w.at)
-	switch {
-	case t.is("async") && (w.token(following).kind == nameToken || w.token(following).is("(")):
-		w.at++
-		return w.unary(), true
-	case w.accept("function"):
-		return w.namedFunction(), true
-	case t.kind == nameToken && w.token(following).is("("):
-		if body := w.token(w.after(following)); body.is("{") || body.is(":") && w.scope.isClass {
-			return w.namedFunction(), true
+// decorate keeps a function as it is, unless the decorator is the code's own.
+func (e *evaluator) decorate(decorator, f *object) *object {
+	if decorator.isDefined() {
+		if wrapped := e.invoke(decorator, arguments{list: []*object{f}}); !wrapped.isUnknown() {
+			return wrapped
 		}
-	case w.token(following).is("=>"):
-		return w.lambda(following), true
-	case t.is("(") && w.token(following).is(":"): // a result type, unless within "a ? (b) : c"
-		for at := following + 1; at < following+12 && !w.token(at).is("(") && !w.token(at).is(";") && !w.token(at).is(","); at++ {
-			if w.token(at).is("=>") {
-				return w.lambda(at), true
-			} else if w.token(at).kind == openToken {
-				at = w.after(at) - 1
+	} else if f.kind == function && decorator.name != "" {
+		f.decorator = decorator.name
+	}
+	return f
+}
+
+// inherited finds what one of the classes holds under a name; nil if none does.
+func (e *evaluator) inherited(classes []*object, name string) *object {
+	for _, c := range classes {
+		if e.spend(1); c.kind == class && e.err == nil {
+			if o := cmp.Or(e.own(c, name), e.inherited(c.items, name)); o != nil {
+				return o
 			}
 		}
 	}
-	return object{}, false
+	return nil
 }
 
-// lambda reads a function whose parameters end at the arrow or colon at an index.
-func (w *walker) lambda(arrow int) object {
-	f := function{parameters: span{w.at, arrow}}
-	if w.peek().is("(") {
-		f.parameters = span{w.at + 1, w.after(w.at) - 1}
+// lookUp finds a field or a method that the code gave to o; nil if there is none.
+func (e *evaluator) lookUp(o *object, name string) *object {
+	if o.body == nil || o.kind == list || o.kind == environment {
+		return nil
 	}
-	if w.at = min(arrow+1, w.end); w.javascript && w.peek().is("{") {
-		f.body = span{w.at + 1, w.after(w.at) - 1}
-		w.next()
-	} else {
-		f.body, f.isExpression = span{w.at, w.find(",", ";")}, true
-		w.at = f.body.to
+	self, own := o, e.own(o, name)
+	if o.kind == instance && o.self != nil { // super
+		self = o.self
 	}
-	return w.define(f)
+	found := own
+	if c := o.fields[name]; c == nil || c.held == nil {
+		if inherited := e.inherited(o.items, name); inherited != nil {
+			found, own = oneOf(inherited, own), nil
+		}
+	}
+	if found == nil {
+		return nil
+	}
+	var all []*object
+	for _, f := range found.alternatives() {
+		switch {
+		case f.kind != function || f.decorator == "staticmethod":
+		case strings.HasSuffix(f.decorator, "property"):
+			f = e.invoke(e.bindTo(f, self, arguments{}), arguments{})
+		case f.decorator == "classmethod" && self.kind == instance:
+			f = e.bindTo(f, self.items[0], arguments{})
+		case f.code.Text == "this" || f.decorator == "classmethod" || own == nil && o.kind == instance:
+			f = e.bindTo(f, self, arguments{})
+		}
+		all = append(all, f)
+	}
+	return oneOf(all...)
 }
 
-// follow reads a function's body with its parameters bound, and returns its result.
-// A parameter without an argument or a default takes the value of others.
-func (w *walker) follow(f *function, args arguments, others object) object {
-	state := w.entered[f.body.from]
-	if state.active {
-		return unknown(args.list...)
-	}
-	if w.steps > inlineSteps || w.depth > inlineDepth {
-		if state.general {
-			return unknown(args.list...)
+func (e *evaluator) bindTo(f, self *object, args arguments) *object {
+	b := e.make(bound)
+	b.outer, b.self, b.items, b.named = f, self, args.list, args.named
+	return b
+}
+
+// construct makes an instance. Without a constructor, as in a dataclass, the arguments are its fields.
+func (e *evaluator) construct(c *object, args arguments) *object {
+	o := e.make(instance)
+	o.items, c.self = []*object{c}, o
+	var setFields func(c *object)
+	setFields = func(c *object) {
+		if c.kind == class && c.fields[tree.Fields] != nil && c.fields[tree.Fields].held != nil && e.err == nil {
+			for _, base := range c.items {
+				setFields(base)
+			}
+			e.invoke(e.bindTo(c.fields[tree.Fields].held, o, arguments{}), args.of())
 		}
-		args, others, state.general = arguments{}, unknown(args.list...), true
 	}
-	w.entered[f.body.from] = entry{active: true, called: true}
-	outer, returned := w.scope, w.returned
-	w.scope, w.returned = &scope{vars: map[string]object{}, parent: f.scope}, nil
-	w.readRange(f.parameters.from, f.parameters.to, func() { w.bindParameters(args, others) })
-	w.readRange(f.body.from, f.body.to, func() {
-		w.hoist()
-		if f.isExpression {
-			w.returned = append(w.returned, w.expression())
+	setFields(c)
+	constructor := cmp.Or(e.lookUp(o, "__init__"), e.lookUp(o, "constructor"))
+	if constructor == nil {
+		for i, field := range args.list {
+			if len(c.items) > 0 || args.loose || i >= len(c.keys) {
+				e.store(o, unknown(), field)
+			} else {
+				e.store(o, text(c.keys[i]), field)
+			}
 		}
-		w.statements()
-	})
-	result := oneOf(w.returned...)
-	w.scope, w.returned = outer, returned
-	w.entered[f.body.from] = entry{called: true, general: state.general}
+		e.update(o, e.keywords(arguments{named: args.named}))
+		constructor, args = e.lookUp(o, "__post_init__"), args.of()
+	}
+	if constructor != nil {
+		e.invoke(constructor, args)
+	}
+	return o
+}
+
+// enter is what Python's "with" makes of o.
+func (e *evaluator) enter(o *object) *object {
+	if o.kind == list { // a generator that was made a context manager
+		return e.element(o)
+	} else if o.kind != instance {
+		return o
+	} else if exit := e.lookUp(o, "__exit__"); exit != nil {
+		e.later = append(e.later, func() { e.invoke(exit, arguments{others: unknown()}) })
+	}
+	return e.invoke(cmp.Or(e.lookUp(o, "__enter__"), e.lookUp(o, "__aenter__"), unknown()), arguments{})
+}
+
+// follow evaluates a function's body with its parameters bound, and returns its result.
+func (e *evaluator) follow(f, self *object, args arguments) *object {
+	if e.entered[f.code] == nil {
+		e.entered[f.code] = &entry{}
+	}
+	state, result := e.entered[f.code], unknown(args.list...)
+	if f.code.Text != "this" && self != nil {
+		args.list = append([]*object{self}, args.list...)
+	}
+	// A helper that wraps a module, as bundlers write them, is always followed: else every call into that module would be lost.
+	general := !e.affords(f.file) && (len(args.list) != 1 || args.list[0].name == "" || e.depth >= detailDepth)
+	if general && state.general || !state.admits(&args) {
+		return result
+	} else if general {
+		args, state.general = arguments{others: result, list: slices.DeleteFunc([]*object{self}, func(o *object) bool { return o == nil || f.code.Text == "this" })}, true
+	}
+	outer := e.frame
+	state.active = append(state.active, args.list)
+	for _, c := range e.within("return", func() {
+		e.frame = frame{scope: e.newScope(f.outer)}
+		if e.locals = e.scope; f.code.Text == "this" {
+			e.scope.field("this").held = cmp.Or(self, unknown())
+			e.scope.field("arguments").held = e.listFrom(sequenceOf(args.loose || args.others != nil, args.list...))
+		}
+		if f.self != nil && self != nil {
+			super := e.make(instance)
+			super.items, super.self, e.scope.field("super").held = f.self.items, self, super
+		}
+		e.bindParameters(f, args)
+		e.eval(f.code.Kids[1])
+	}) {
+		c.cell.weak = c.cell.weak || general // later calls will not be followed
+	}
+	state.active = state.active[:len(state.active)-1]
+	if result = cmp.Or(e.yielded, e.returned, none()); e.yielded == nil && !endsInJump(f.code.Kids[1]) {
+		result = oneOf(result, none())
+	}
+	e.frame = outer
 	return result
 }
 
-func (w *walker) bindParameters(args arguments, others object) {
-	for rest := args.list; w.more(); w.at = w.find(",") + 1 {
-		switch name := w.peek().text; {
-		case w.python && (name == "self" || name == "cls" || name == "/"):
-		case w.accept("*") || w.accept("..."):
-			w.bind(listOf(rest...), w.declare)
-			rest = nil
-		case w.accept("**"):
-			named := unknown()
-			named.fields = args.named
-			w.bind(named, w.declare)
+func endsInJump(n *tree.Node) bool {
+	return n.Is(tree.Jump) || n.Is(tree.Block) && len(n.Kids) > 0 && endsInJump(n.Kids[len(n.Kids)-1])
+}
+
+// admits reports whether a call adds to the calls of the same function that it is within.
+// The second time round, a text that is not just the earlier one made longer becomes unknown.
+func (s *entry) admits(args *arguments) bool {
+	if len(s.active) == 0 {
+		return true
+	}
+	earlier, differs := arguments{list: s.active[len(s.active)-1]}, false
+	args.list = slices.Clone(args.list)
+	for i, o := range args.list {
+		if was := earlier.at(i); o.Text == was.Text || was.isUnknown() || o.kind == number {
+			continue
+		} else if len(s.active) == 1 {
+			differs = true
+		} else if !strings.HasPrefix(o.Text, was.Text) {
+			args.list[i], differs = unknown(o), true
+		}
+	}
+	return differs && len(s.active) < 3
+}
+
+func (e *evaluator) bindParameters(f *object, args arguments) {
+	rest, named := args.list, maps.Clone(args.named)
+	for _, parameter := range f.code.Kids[0].Kids {
+		target := parameter
+		if parameter.Is(tree.Assign) && e.python {
+			target = cmp.Or(parameter.Kids[0], parameter)
+		}
+		o, isNamed := named[target.Text]
+		switch {
+		case parameter.Is(tree.Spread) && parameter.Text == "**":
+			target, o = parameter.Kids[0], e.keywords(arguments{named: named, others: args.others})
+		case parameter.Is(tree.Spread):
+			if target, o, rest = parameter.Kids[0], e.listFrom(sequenceOf(args.loose, rest...)), nil; args.others != nil {
+				e.extend(o, sequenceOf(true, args.others))
+			}
+		case isNamed:
+			delete(named, target.Text)
+		case len(rest) > 0 && (!args.loose || rest[0].kind == instance):
+			o, rest = rest[0], rest[1:]
+		case len(rest) > 0:
+			o = oneOf(append(slices.Clip(rest), e.own(f, "="+target.Text), none())...)
+		case parameter.Is(tree.Assign):
+			o = cmp.Or(e.own(f, "="+target.Text), none())
 		default:
-			o, given := args.named[name]
-			if len(rest) > 0 {
-				o, given, rest = rest[0], true, rest[1:]
-			} else if !given || !w.python {
-				o, given = others, false
+			o = cmp.Or(args.others, none())
+		}
+		e.bind(target, o, "let")
+	}
+}
+
+// callBack follows the functions among the arguments of a call that is not followed. They may be
+// called with anything made from given, any number of times, now or after everything else.
+func (e *evaluator) callBack(args arguments, given *object) {
+	for _, options := range append(slices.Clip(args.list), args.namedInOrder()...) {
+		for _, f := range options.alternatives() {
+			if !f.isDefined() {
+				continue
 			}
-			if sign := w.find("=", ","); !given && w.token(sign).is("=") {
-				w.readRange(sign+1, w.end, func() { o = w.expression() })
+			unlikely, scope := e.unlikely || args.unlikely, e.scope
+			run := func() {
+				defer func(was bool, in *object) { e.unlikely, e.scope = was, in }(e.unlikely, e.scope)
+				e.unlikely, e.scope = unlikely, scope
+				for _, c := range e.within("", func() { e.repeat(func() { e.invoke(f, arguments{others: given, text: args.text}) }) }) {
+					c.cell.weak = true
+				}
 			}
-			w.bind(o, w.declare)
+			if run(); !e.again {
+				e.later = append(e.later, run)
+			}
 		}
 	}
 }
 
-// followUncalled reads the functions that no call was seen to reach, since a
-// framework or a table may still call them. Those that take nothing come first,
-// then the last defined, as these tend to supply the others' arguments.
-func (w *walker) followUncalled() {
-	for len(w.functions) > 0 && w.err == nil {
-		pending := w.functions
-		w.functions = nil
+// followRest runs the callbacks once more, and then reads the functions that no call was seen to reach, since a framework
+// may still call them. Those that take nothing come first, then the last defined, as these tend to supply the others' arguments.
+func (e *evaluator) followRest() {
+	for len(e.later)+len(e.functions) > 0 && e.err == nil {
+		later := e.later
+		e.again, e.later = true, nil
+		for _, run := range later {
+			run()
+		}
+		pending := e.functions
+		e.again, e.unlikely, e.functions = false, true, nil
 		for _, anyParameters := range []bool{false, true} {
 			for _, f := range pending {
-				count := f.parameters.to - f.parameters.from
-				takesNothing := count == 0 || count == 1 && w.tokens[f.parameters.from].is("self")
-				if !w.entered[f.body.from].called && (anyParameters || takesNothing) {
-					w.follow(f, arguments{}, unknown())
+				parameters := len(f.code.Kids[0].Kids)
+				if e.entered[f.code] == nil && (anyParameters || parameters == 0 || parameters == 1 && e.python && f.self != nil) {
+					e.maybe(func() { e.followUncalled(f) })
 				}
 			}
 			slices.Reverse(pending)
@@ -186,28 +294,14 @@ func (w *walker) followUncalled() {
 	}
 }
 
-// callPassedFunction calls a function that is given to another with its arguments, as to
-// partial(f, x), submit(f, x) or Thread(target=f, args=(x,)).
-func (w *walker) callPassedFunction(args arguments) {
-	callee := args.at(0)
-	if args = args.from(1); args.named["target"].Text != "" {
-		callee, args.list = args.named["target"], args.named["args"].items
-	}
-	if w.python && len(args.list) > 0 && (callee.function != nil || strings.Contains(callee.name, ".")) {
-		args.named = nil
-		w.descend()
-		w.invoke(callee, args)
-		w.ascend()
-	}
-}
-
-// callBack follows the functions among a call's arguments, giving them what the call produced.
-func (w *walker) callBack(args arguments, produced object) {
-	for _, o := range args.list {
-		if o.function != nil && (!w.python || !w.entered[o.function.body.from].called) {
-			given := unknown(produced)
-			given.origin = produced.origin
-			w.branch(func() { w.follow(o.function, arguments{}, given) })
+func (e *evaluator) followUncalled(f *object) {
+	var self *object
+	if c := f.self; c != nil && f.decorator != "staticmethod" {
+		if self = c.self; self == nil {
+			self = e.construct(c, arguments{others: unknown()})
 		}
+	}
+	if e.entered[f.code] == nil {
+		e.follow(f, self, arguments{others: unknown()})
 	}
 }

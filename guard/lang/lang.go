@@ -9,14 +9,43 @@
 //
 // The readers are tolerant: what they don't understand becomes an unknown
 // value, and the calls within it are still reported.
+//
+// # Scripting languages
+//
+// Package tree parses all six into one tree, and one evaluator runs that on what
+// is known of its values. The parser is our own because it must accept any
+// text, TypeScript included, and cost nothing at start-up.
+//
+// An object (object.go) is text with holes, a list, a dict, a function, a class,
+// an instance, something the code did not define, or one of several of these.
+// Whatever can change is in a cell (state.go), so two names for a list see the
+// same list. Every branch runs, and the cells that it set are merged afterwards.
+// A loop over known items is unrolled, and any other is repeated until nothing
+// changes. A function is followed at each call.
+//
+// What is not modelled widens to unknown: an operator or syntax without a rule,
+// a list or a dict that is handed to unknown code, a value that keeps changing.
+// Two things are assumed instead: that None is not used as a path, and that
+// unknown code leaves an instance's fields alone.
+//
+// The given code is judged whole, with its dead branches and the functions that
+// nothing calls. Of a module of the project (module.go), only what can be seen
+// to run is: its top level, the functions that are called, and the branches
+// that their arguments leave open. A handler that it merely registers is not.
+//
+// In Ruby, Perl, PHP and awk the order of statements is not read, so a variable
+// stands for every value that it is given anywhere.
+//
+// Work is counted in steps. Past a first limit the evaluator keeps less detail
+// and follows no more modules, and past a second it returns [ErrTooComplex].
 package lang
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/sayso-guard/sayso/guard/lang/tree"
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
@@ -33,6 +62,13 @@ type Machine interface {
 // Importer is a [Machine] that is also told of each module that JavaScript loads by a known name.
 type Importer interface{ Import(module string) }
 
+// Project is a [Machine] that also has the project's own modules.
+type Project interface {
+	// Module returns the code at a path, for the module that calls would be named after.
+	// A Python package that is only a folder has an empty __init__.py.
+	Module(name, path string) (code string, found bool)
+}
+
 // Call is a call of a function, a statement, or a command.
 type Call struct {
 	// Name is the same however the function was imported: "shutil.rmtree". A
@@ -48,6 +84,9 @@ type Call struct {
 
 	Dir  string // where the code has moved to, relative to where it began
 	Text string // as written; in SQL, the whole statement
+
+	File     string // in which it is written
+	Imported bool   // that is a module, not the given code
 }
 
 // Result names a pseudo-call. Its argument is the last value of inline code, which
@@ -74,25 +113,28 @@ type Program struct {
 	File  string        // where Code was read from, if from a file
 	Args  []value.Value // the words after the code or file
 	Stdin value.Value
+
+	Dir        string   // the working folder; with none, paths stay relative
+	SearchPath []string // further folders with Python's modules
 }
 
+// PythonModule is the language of a [Program] whose Code is the name that follows "python -m".
+const PythonModule = "python-module"
+
 // ErrTooComplex is returned for code that is nested too deeply or is too long.
-var ErrTooComplex = errors.New("the code is too long or too deeply nested to follow")
+var ErrTooComplex = tree.ErrTooComplex
 
 const (
-	maxTokens  = 500_000
-	maxNesting = 200
+	maxTokens  = tree.MaxTokens
+	maxNesting = tree.MaxNesting
 )
 
 // Walk tells machine of each call in the program, in order. On an error, the
 // calls before the trouble may have been reported.
 func Walk(ctx context.Context, program Program, machine Machine) error {
 	program.Code.Text = strings.ReplaceAll(strings.TrimPrefix(program.Code.Text, "\uFEFF"), "\r\n", "\n")
-	if d := dialectOf(program.Language); d != nil {
-		if d.python || d.javascript { // a carriage return alone ends a line too
-			program.Code.Text = strings.ReplaceAll(program.Code.Text, "\r", "\n")
-		}
-		return walkScript(ctx, d, program, machine)
+	if tree.Reads(program.Language) || program.Language == PythonModule {
+		return walkScript(ctx, program, machine)
 	}
 	switch program.Language {
 	case "sql", "mysql":

@@ -3,6 +3,7 @@ package lang_test
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -72,7 +73,7 @@ var cases = map[string][][2]string{
 		{`d = 'x'; f(f"{d}/{u:>{w}} {{}}", '%s-%d' % (d, 1), '{}{n}'.format(d, n=2))`, `f(x/… {}, x-1, x2)`},
 		{`f(f"{g('a')!r}")`, `g(a); f(…)`},
 		{"for p in ['a', 'b']:\n  f(p)\ng(1)", `f(a); f(b); g(1)`},
-		{`[f(p) for p in ('a', 'b') if g()]`, `g(); f(a); f(b)`},
+		{`[f(p) for p in ('a', 'b') if g()]`, `g(); f(a); g(); f(b)`},
 		{"p = 'a'\nif c: p = 'b'\nf(p)\np = 'c'\nf(p)", `f(a); f(b); f(c)`},
 		{`f([str(w) for w in ['a', 'b']], ' '.join(map(chr, [97, 98])))`, `f([a b], a b)`},
 		{`f('a' if c else 'b')`, `f(a); f(b)`},
@@ -88,21 +89,23 @@ var cases = map[string][][2]string{
 		{`sqlite3.connect('a').cursor().execute('b')`, `sqlite3.connect(a); sqlite3.connect().cursor(); sqlite3.connect().execute(b)`},
 		{`f(tempfile.mkdtemp(), sys.argv[1])`, `f(/tmp/…, first)`},
 		{"c = ['ls', 'a']\nc[0] = 'rm'\nc.insert(1, '-r')\nf(c)", `f([rm -r a])`},
-		{"c = ['a']\nc.frob()\nf(c)", `.frob(); f([a]); f(…)`},
-		{"c = ['a', 'b']\nc.reverse()\nf(c[0])", `.reverse(); f(a); f(b)`},
-		{"c = ['a']\nc[i] = 'b'\nf(c[0])", `f(a); f(…); f(b)`},
+		{"c = ['a']\nc.frob()\nf(c)", `.frob(); f([a]); f([a …])`},
+		{"c = ['a', 'b']\nc.reverse()\nf(c[0])", `f(a); f(b)`},
+		{"c = ['a']\nc[i] = 'b'\nf(c[0])", `f(a); f(b); f(…)`},
 		{"c = ['a']\nif x: c[0] = 'b'\nf(c[0])", `f(a); f(b)`},
 		{"d = {'p': 'a'}\nd[k] = 'b'\nf(d['p'])", `f(a); f(b)`},
 		{"d = {'p': 'a'}\nif x: d['p'] = 'b'\nf(d['p'])", `f(a); f(b)`},
 		{"d = {'p': 'a'}\nd.frob()\nf(d['p'])", `.frob(); f(a); f(…)`},
 		{"d = {'p': ['a']}\nd['p'].append('b')\nfor p in d['p']: f(p)", `f(a); f(b)`},
-		{"p = 'a'\ndef g():\n  global q, p\n  p = 'b'\ng()\nf(p)", `f(a); f(b)`},
-		{"def h():\n  p = 'a'\n  def g():\n    nonlocal p\n    p += 'b'\n  g()\n  f(p)", `f(a); f(ab)`},
+		{"p = 'a'\ndef g():\n  global q, p\n  p = 'b'\ng()\nf(p)", `f(b)`},
+		{"def h():\n  p = 'a'\n  def g():\n    nonlocal p\n    p += 'b'\n  g()\n  f(p)", `f(ab)`},
 		{"if x: os.chdir('/a')\nf()\nos.chdir('/b')\ng()", `f(); f() @/a; g() @/b`},
+		{"p = 'a'\nraise E(f(1)) from g(p)\nf(p)", `f(1); E(…); g(a); f(a)`},
+		{"def g():\n  d = {'p': 'a'}\n  if x: return d\n  d['p'] = 'b'\n  return d\nf(g()['p'])", `f(a); f(b)`},
 		{`list(map(os.remove, ['a']))`, `os.remove(a)`},
 	},
 	"javascript": {
-		{`const c = ['a']; c.splice(0, 1, x); f(c)`, `.splice(0, 1, …); f([a]); f(…)`},
+		{`const c = ['a']; c.fill(x); f(c)`, `f([a]); f([a …]); f([…])`},
 		{"// a\rf(1); // b\u2028g(2); \u00a0h\ufeff(3); i\v(4)", `f(1); g(2); h(3); i(4)`},
 		{`const {rmSync: r} = require('node:fs'); r('/a', {recursive: true})`, `fs.rm(/a, …, recursive=true)`},
 		{`require('fs').promises.rm('a'); (await import('fs/promises')).rm('b')`, `fs.rm(a); fs.rm(b)`},
@@ -207,6 +210,21 @@ func TestRunawayGrowthIsRefused(t *testing.T) {
 	for language, unit := range map[string]string{"awk": "a ", "python": "a+"} {
 		_, err := walk(t, language, strings.Repeat(unit, 50_000))
 		assert.ErrorIs(t, err, lang.ErrTooComplex, language)
+	}
+}
+
+func TestWorkThatWouldGrowWithItsSquareIsRefused(t *testing.T) {
+	for _, row := range [][3]string{
+		{"javascript", "d = {}", "d.a# = 1; f(d)"},
+		{"python", "def f(): pass", "f = functools.partial(f, #); f()"},
+		{"python", "class A: pass", "class A(A, A): pass\nA().b"},
+	} {
+		code := []string{row[1]}
+		for i := range 5000 {
+			code = append(code, strings.ReplaceAll(row[2], "#", strconv.Itoa(i)))
+		}
+		program := lang.Program{Language: row[0], Code: value.Of(strings.Join(code, "\n"))}
+		assert.ErrorIs(t, lang.Walk(t.Context(), program, silent{}), lang.ErrTooComplex, row[2])
 	}
 }
 

@@ -1,110 +1,115 @@
 package lang
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
+	"github.com/sayso-guard/sayso/guard/lang/tree"
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
 // Temporary files are taken to lie here. Any scratch folder is judged alike.
-const temporaryFolder = "/tmp"
+const (
+	temporaryFolder = "/tmp"
+	temporaryFile   = temporaryFolder + "/" + value.Name
+)
 
 // pathFunction computes the standard functions that build paths or list folders.
-func (w *walker) pathFunction(name string, args arguments) (object, bool) {
+func (e *evaluator) pathFunction(name string, args arguments) *object {
 	first := args.at(0)
 	switch name {
 	case "pathlib.Path", "pathlib.PurePath", "pathlib.PosixPath", "Path":
-		return joinPath(args.list, true).as(pathObject), true
-	case "os.path.join", "path.resolve":
-		return joinPath(args.list, true), true
+		return joinPath(args.list, true).as(pathObject)
+	case "path.resolve", "os.path.abspath", "os.path.realpath", "fs.realpath":
+		if name != "path.resolve" {
+			args.list = []*object{first}
+		}
+		return e.absolute(joinPath(args.list, true))
+	case "os.path.join":
+		return joinPath(args.list, true)
 	case "path.join", "File.join":
-		return joinPath(args.list, false), true
+		return joinPath(args.list, false)
 	case "URL":
 		if len(args.list) > 1 && !strings.Contains(args.at(1).Text, "://") {
-			return joinPath([]object{parentOf(args.at(1)), first}, true), true
+			return joinPath([]*object{parentOf(args.at(1)), first}, true)
 		}
 		if len(args.list) > 1 && !strings.Contains(first.Text, "://") {
-			return joinPath([]object{args.at(1), first}, false), true
+			return joinPath([]*object{args.at(1), first}, false)
 		}
-		return first, true
-	case "os.path.abspath", "os.path.realpath", "os.path.normpath", "path.normalize", "fs.realpath":
-		return first.as(plainObject), true
+		return first
+	case "os.path.normpath", "path.normalize":
+		return first.as(plain)
 	case "os.path.dirname", "path.dirname", "File.dirname", "dirname":
-		return parentOf(first), true
+		return parentOf(first)
 	case "os.path.basename", "path.basename", "File.basename", "basename":
-		return pathMember(first, "name"), true
+		return pathMember(first, "name")
 	case "os.path.expanduser", "os.path.expandvars", "File.expand_path":
-		return w.expandHome(first), true
+		return e.expandHome(first)
 	case "os.homedir", "Dir.home":
-		return w.getenv(text("HOME")), true
+		return e.getenv(text("HOME"))
 	case "pathlib.Path.home", "Path.home":
-		return w.getenv(text("HOME")).as(pathObject), true
+		return e.getenv(text("HOME")).each(asPath)
 	case "os.getcwd", "process.cwd", "Deno.cwd", "Dir.pwd", "getcwd", "pathlib.Path.cwd", "Path.cwd":
-		return w.dir.each(func(dir object) object {
-			return joinPath([]object{w.getenv(text("PWD")), dir}, true).as(pathObject)
-		}), true
-	case "os.chdir", "process.chdir", "Deno.chdir", "Dir.chdir", "chdir":
-		w.dir = w.dir.each(func(dir object) object { return text(joinPath([]object{dir, first}, true).Text) })
-		return unknown(), true
+		return e.absolute(text("")).each(asPath)
 	case "tempfile.gettempdir", "os.tmpdir", "Dir.tmpdir", "sys_get_temp_dir":
-		return text(temporaryFolder), true
+		return text(temporaryFolder)
 	case "tempfile.mkdtemp", "tempfile.mktemp", "tempfile.TemporaryDirectory", "tempfile.NamedTemporaryFile", "Deno.makeTempDir", "Dir.mktmpdir":
-		made := text(temporaryFolder + "/" + value.Name)
-		made.fields = map[string]object{"name": made}
-		return made, true
+		return text(temporaryFile)
 	case "tempfile.mkstemp":
-		return listOf(unknown(), text(temporaryFolder+"/"+value.Name)), true
+		return e.list(unknown(), text(temporaryFile))
 	case "fs.mkdtemp":
-		return join([]object{first, text(value.Name)}, ""), true
+		return join([]*object{first, text(value.Name)}, "")
 	case "glob.glob", "glob.iglob", "glob", "glob.sync", "fs.glob", "Dir.glob":
-		if w.perl {
-			return matches(w.expandHome(first)), true
+		if e.program.Language == "perl" {
+			return e.expandHome(first).each(matches)
 		}
-		return listOf(matches(first)), true
+		return e.some(matches(first))
 	case "os.listdir", "fs.readdir":
-		return listOf(text(value.Name)), true
+		return e.some(text(value.Name))
 	case "os.walk":
-		names := listOf(matches(text("*")))
-		return listOf(listOf(matches(joinPath([]object{first, text("**")}, false)), names, names)), true
+		names := e.some(matches(text("*")))
+		return e.some(e.list(matches(joinPath([]*object{first, text("**")}, false)), names, names))
 	}
-	return object{}, false
+	return nil
 }
 
-func (w *walker) pathMethod(o object, name string, args arguments) (object, bool) {
-	inside := func(parts ...object) object { return joinPath(append([]object{o}, parts...), true).as(pathObject) }
+func (e *evaluator) pathMethod(o *object, name string, args arguments) *object {
+	inside := func(parts ...*object) *object { return joinPath(append([]*object{o}, parts...), true).as(pathObject) }
 	switch name {
-	case "resolve", "absolute", "as_posix":
-		return o, true
+	case "resolve", "absolute":
+		return e.absolute(o).each(asPath)
+	case "as_posix":
+		return o
 	case "expanduser":
-		return w.expandHome(o).as(pathObject), true
+		return e.expandHome(o).each(asPath)
 	case "joinpath":
-		return inside(args.list...), true
+		return inside(args.list...)
 	case "with_name":
-		return joinPath([]object{parentOf(o), args.at(0)}, true).as(pathObject), true
+		return joinPath([]*object{parentOf(o), args.at(0)}, true).as(pathObject)
 	case "with_suffix":
-		return join([]object{{Value: o.With(strings.TrimSuffix(o.Text, path.Ext(o.Text)))}, args.at(0)}, "").as(pathObject), true
+		return join([]*object{{Value: o.With(strings.TrimSuffix(o.Text, path.Ext(o.Text)))}, args.at(0)}, "").as(pathObject)
 	case "glob":
-		return listOf(matches(inside(args.at(0)))), true
+		return e.some(matches(inside(args.at(0))))
 	case "rglob":
-		return listOf(matches(inside(text("**"), args.at(0)))), true
+		return e.some(matches(inside(text("**"), args.at(0))))
 	case "iterdir":
-		return listOf(inside(text(value.Name))), true
+		return e.some(inside(text(value.Name)))
 	}
-	return object{}, false
+	return nil
 }
 
-func pathMember(o object, name string) object {
+func pathMember(o *object, name string) *object {
 	switch name {
 	case "parent":
 		return parentOf(o).as(pathObject)
 	case "parents":
-		parents := make([]object, 8)
+		parents := make([]*object, 8)
 		for i := range parents {
 			o = parentOf(o).as(pathObject)
 			parents[i] = o
 		}
-		return listOf(parents...)
+		return sequenceOf(false, parents...)
 	case "name", "stem":
 		if o.Known() && !o.Glob && name == "name" {
 			return text(path.Base(o.Text))
@@ -114,33 +119,72 @@ func pathMember(o object, name string) object {
 	return unknown(o)
 }
 
-func matches(pattern object) object {
-	pattern.Glob = true
-	return pattern
+func matches(pattern *object) *object {
+	o := *pattern
+	o.Glob = true
+	return &o
 }
 
-// narrow assumes that a loop variable over a folder's files matches the pattern that it is
-// tested against, since loops that delete nearly always test what they delete.
-func (w *walker) narrow(at int, pattern object) {
-	name := w.tokens[at].text
-	if o := w.variable(name); o.Glob && o.Text == "*" && pattern.Known() && !w.tokens[max(at-1, 0)].is("not") {
-		w.assign(name, matches(pattern))
+func asPath(o *object) *object { return o.as(pathObject) }
+
+// narrow gives a variable that stands for any file of a folder the pattern that a condition tests it against.
+func (e *evaluator) narrow(condition *tree.Node) {
+	if name, patterns := e.tested(condition); patterns != nil && e.python && e.owner(name) == e.scope {
+		e.set(e.scope.field(name), e.own(e.scope, name).each(func(o *object) *object {
+			if o.Glob && o.Text == "*" {
+				return patterns.each(matches)
+			}
+			return o
+		}))
 	}
 }
 
-func parentOf(o object) object {
+func (e *evaluator) tested(n *tree.Node) (name string, patterns *object) {
+	switch {
+	case !n.Is(tree.Operator) && !n.Is(tree.Call) || len(n.Kids) != 2 || e.depth > detailDepth:
+	case n.Kind == tree.Operator && (n.Text == "and" || n.Text == "or"):
+		e.depth++
+		name, patterns = e.tested(n.Kids[0])
+		e.depth--
+		if other, more := e.tested(n.Kids[1]); n.Text == "and" && patterns == nil {
+			return other, more
+		} else if n.Text == "or" && (other != name || patterns == nil || more == nil) {
+			return "", nil
+		} else if n.Text == "or" {
+			patterns = oneOf(patterns, more)
+		}
+	case n.Text == "==" && n.Kids[0].Is(tree.Name) && n.Kids[1].Is(tree.String):
+		return n.Kids[0].Text, text(n.Kids[1].Text)
+	case n.Kind == tree.Call && n.Kids[0].Is(tree.Member) && n.Kids[0].Kids[0].Is(tree.Name) && n.Kids[0].Kids[1].Is(tree.String) &&
+		n.Kids[0].Kids[1].Text == "endswith" && !n.Kids[1].Is(tree.Call):
+		return n.Kids[0].Kids[0].Text, join([]*object{text("*"), e.element(e.flatten(e.eval(n.Kids[1])))}, "")
+	}
+	return name, patterns
+}
+
+func pathOrUnknown(name string) *object { return text(cmp.Or(name, value.Unknown)) }
+
+// absolute fixes a path, so that a later change of folder does not move it. One that starts with a hole may be absolute already.
+func (e *evaluator) absolute(o *object) *object {
+	if strings.HasPrefix(o.Text, value.Unknown) {
+		return o.as(plain)
+	}
+	return e.get(&e.dir).each(func(dir *object) *object { return joinPath([]*object{text(e.program.Dir), dir, o}, true) })
+}
+
+func parentOf(o *object) *object {
 	switch base := path.Base(o.Text); {
 	case strings.Contains(base, value.Unknown):
 		return unknown(o)
 	case base == "." || base == "..":
-		return object{Value: o.With(o.Text + "/..")}
+		return o.with(o.Text + "/..")
 	}
-	return object{Value: o.With(path.Dir(o.Text))}
+	return o.with(path.Dir(o.Text))
 }
 
 // joinPath joins parts with slashes. With restarts, an absolute part drops those before it.
-func joinPath(parts []object, restarts bool) object {
-	var kept []object
+func joinPath(parts []*object, restarts bool) *object {
+	var kept []*object
 	for _, part := range parts {
 		if restarts && strings.HasPrefix(part.Text, "/") {
 			kept = nil
@@ -155,11 +199,11 @@ func joinPath(parts []object, restarts bool) object {
 	return join(kept, "/")
 }
 
-func (w *walker) expandHome(o object) object {
+func (e *evaluator) expandHome(o *object) *object {
 	for _, home := range []string{"~", "$HOME", "${HOME}"} {
 		if rest, found := strings.CutPrefix(o.Text, home); found && (rest == "" || rest[0] == '/') {
-			return join([]object{w.getenv(text("HOME")), {Value: o.With(rest)}}, "")
+			return join([]*object{e.getenv(text("HOME")), {Value: o.With(rest)}}, "")
 		}
 	}
-	return o.as(plainObject)
+	return o.as(plain)
 }

@@ -58,6 +58,17 @@ func newTable(sections Sections) *Table {
 // Lists reports whether the table has an entry for the program.
 func (t *Table) Lists(name string) bool { return t.find(name) != nil }
 
+// ListsWithin reports whether the table has an entry for a call in the module, which is given as "LANGUAGE:NAME".
+func (t *Table) ListsWithin(module string) bool {
+	module = strings.ToLower(module)
+	for name := range t.programs.byName {
+		if rest, found := strings.CutPrefix(name, module); found && strings.IndexAny(rest, ".*(") == 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func (t *Table) find(name string) *listing { return t.programs.find(name) }
 
 // Listings returns every name and pattern that the table lists, with the first file that does.

@@ -1,7 +1,7 @@
-package lang
+package tree
 
 // A dialect is how one of the scripting languages differs from the others.
-// They share a tokenizer and an evaluator.
+// They share a lexer, and most of the grammar of expressions.
 type dialect struct {
 	python, javascript, ruby, perl, php, awk bool
 
@@ -19,7 +19,7 @@ func dialectOf(language string) *dialect {
 	case "python":
 		return &dialect{python: true, hashComments: true, lineEnds: true}
 	case "javascript", "mongo":
-		return &dialect{javascript: true, slashComments: true, regexes: true, lineEnds: true}
+		return &dialect{javascript: true, slashComments: true, regexes: true}
 	case "ruby":
 		return &dialect{ruby: true, hashComments: true, regexes: true, sigils: true, bareCalls: true, lineEnds: true}
 	case "perl":
@@ -41,7 +41,7 @@ func (d *dialect) isKeyword(name string) bool {
 		return !d.javascript && !d.awk
 	case "await", "yield", "as":
 		return d.python || d.javascript || d.php
-	case "elif", "is", "lambda", "assert", "del", "raise", "except", "with", "from", "global":
+	case "elif", "is", "lambda", "assert", "del", "raise", "except", "with", "from":
 		return d.python
 	case "new", "throw", "case", "instanceof", "const":
 		return d.javascript || d.php

@@ -1,4 +1,4 @@
-package lang
+package tree
 
 import (
 	"strconv"
@@ -7,8 +7,10 @@ import (
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
-// backticks is the name of the call that `…`, qx and %x make.
-const backticks = "backticks"
+const (
+	backticks    = "backticks" // the name of the call that `…`, qx and %x make
+	substitution = "s///"      // the operator between the halves of Perl's s/…/…/
+)
 
 // quoting is how one string literal is written.
 type quoting struct {
@@ -39,11 +41,11 @@ func (l *lexer) literal() bool {
 	case c == '<' && l.sigils:
 		return l.heredoc()
 	case c == '%' && l.ruby && (!l.afterOperand() || l.source[l.at-1] == ' '):
-		return l.quoteOperator(1 + wordLength(rest[1:]))
+		return l.quoteOperator(1 + WordLength(rest[1:]))
 	case l.perl && isNameByte(c) && !l.last().is(".") && (!l.last().is("-") || c != 's'):
-		return l.quoteOperator(wordLength(rest))
+		return l.quoteOperator(WordLength(rest))
 	case l.python && isNameByte(c):
-		return l.pythonString(wordLength(rest[:min(3, len(rest))]))
+		return l.pythonString(WordLength(rest[:min(3, len(rest))]))
 	default:
 		return false
 	}
@@ -92,7 +94,7 @@ func (l *lexer) quoteOperator(n int) bool {
 	if operator == "s" || operator == "tr" || operator == "y" {
 		l.replacement(q)
 	} else if q.pattern {
-		l.skip(wordLength(l.rest()))
+		l.skip(WordLength(l.rest()))
 	}
 	return true
 }
@@ -106,11 +108,12 @@ func (l *lexer) replacement(q quoting) {
 		return
 	}
 	q.open, q.pattern = l.rest()[:1], false
-	l.emit(operatorToken, ",", 0)
+	l.emit(operatorToken, substitution, 0)
 	start := l.at
 	l.quoted(0, q)
-	flags := l.rest()[:wordLength(l.rest())]
+	flags := l.rest()[:WordLength(l.rest())]
 	if source, end := l.source, l.at; strings.Contains(flags, "e") && end-1 > start {
+		l.emit(operatorToken, substitution, 0)
 		l.push("[", 0)
 		l.source, l.at = source[:end-1], start+1
 		l.code(false)
@@ -143,7 +146,7 @@ func (l *lexer) regex() bool {
 		case c == '[' || c == ']':
 			inClass = c == '[' && !l.perl
 		case c == '/' && !inClass:
-			l.emit(textToken, value.Unknown, i+1+wordLength(rest[i+1:]))
+			l.emit(textToken, value.Unknown, i+1+WordLength(rest[i+1:]))
 			return true
 		}
 	}
@@ -156,7 +159,7 @@ func (l *lexer) heredoc() bool {
 	mark, opens := strings.CutPrefix(l.rest(), "<<")
 	mark = strings.TrimLeft(mark[:min(len(mark), 64)], "<~-")
 	unquoted := strings.TrimLeft(mark, `'"`)
-	name := unquoted[:wordLength(unquoted)]
+	name := unquoted[:WordLength(unquoted)]
 	if !opens || name == "" || name[0] < 'A' || name[0] > 'Z' || l.at < l.noRegexUntil {
 		return false
 	}
@@ -244,7 +247,7 @@ func (l *lexer) hole(before *strings.Builder) bool {
 		opener = 1
 	case l.javascript && strings.HasPrefix(rest, "${"), l.ruby && strings.HasPrefix(rest, "#{"):
 		opener = 2
-	case !l.dotJoins || rest[0] != '$' || wordLength(rest[1:]) == 0 && !strings.HasPrefix(rest, "${"):
+	case !l.dotJoins || rest[0] != '$' || WordLength(rest[1:]) == 0 && !strings.HasPrefix(rest, "${"):
 		return false
 	}
 	l.emit(textToken, before.String(), 0)
@@ -261,6 +264,7 @@ func (l *lexer) hole(before *strings.Builder) bool {
 	}
 	l.code(true)
 	if strings.HasPrefix(l.rest(), ":") { // a format, which may have holes of its own
+		l.emit(operatorToken, ":", 0)
 		for l.more() && l.rest()[0] != '}' && l.rest()[0] != '\n' {
 			if l.at++; l.source[l.at-1] == '{' {
 				l.skipTo("}")
