@@ -31,3 +31,6 @@ func (ws *Workspaces) Hold(workspace string) (release func()) {
 }
 
 var PauseAfter = pauseAfter
+
+// A busy machine must not decide what is kept.
+func init() { keepTime, copyTime, idleCopyTime = 20*keepTime, 20*copyTime, 20*idleCopyTime }

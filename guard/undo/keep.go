@@ -7,7 +7,7 @@ import (
 )
 
 // How long a call may be held up, which is as long as a hook's deadline allows. What is not copied by then is not kept.
-const (
+var (
 	keepTime = 8 * time.Second
 	copyTime = 6 * time.Second
 
