@@ -63,6 +63,27 @@ func (r *Resolver) lookAt(path steps) entry {
 	return found
 }
 
+// asOnDisk gives a path the case that its names have on disk, by which git knows a file and undo restores it.
+func (r *Resolver) asOnDisk(path steps) steps {
+	var known steps
+	for _, folder := range []steps{r.realHome, r.workspaceRoot()} {
+		if len(folder) > len(known) && r.system.startsWith(path, folder) {
+			known = folder
+		}
+	}
+	path = slices.Concat(known, path[len(known):])
+	for i := len(known); i < len(path) && r.lookAt(path[:i+1]).exists; i++ {
+		entries, _ := os.ReadDir(path[:i].String()) // else the name stays as written
+		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == path[i] }) {
+			continue
+		}
+		if at := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), path[i]) }); at >= 0 {
+			path[i] = entries[at].Name()
+		}
+	}
+	return path
+}
+
 var processDevices = map[string]bool{"/dev/fd": true, "/dev/stdin": true, "/dev/stdout": true, "/dev/stderr": true}
 
 // MaxEntries bounds how many files are looked at for one pattern or tree.

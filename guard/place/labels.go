@@ -139,6 +139,8 @@ func compile(texts []string) ([]pattern, error) {
 		split := System{}.split(text)
 		if p.home || p.floats && len(split) > 0 && split[0] == "**" {
 			split = split[1:]
+		} else if !p.floats {
+			split = split.usual()
 		}
 		for _, step := range split {
 			if _, err := path.Match(step, ""); err != nil {

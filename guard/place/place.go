@@ -135,6 +135,9 @@ func (r *Resolver) Resolve(dir string, name value.Value, use Use) *Path {
 	written := given.clean()
 	throughLast := use != Unlinking || strings.HasSuffix(name.Text, "/") || strings.HasSuffix(name.Text, "/.")
 	resolved := r.follow(given, throughLast)
+	if r.system.IgnoresCase && use != Reading {
+		resolved = r.asOnDisk(resolved)
+	}
 
 	p := &Path{Written: written.String(), Resolved: resolved.String(), Partial: value.HasHole(resolved.String())}
 	if name.Glob {
@@ -176,6 +179,9 @@ func (r *Resolver) Resolve(dir string, name value.Value, use Use) *Path {
 
 // Join makes name absolute, as far as dir and its own beginning are known.
 func (r *Resolver) Join(dir, name string) string {
+	if r.system.Windows && hasDrive(dir) && strings.HasPrefix(name, `\`) && !strings.HasPrefix(name, `\\`) {
+		return dir[:2] + name
+	}
 	if r.system.isAbs(name) || strings.HasPrefix(strings.TrimLeft(name, value.Name), value.Unknown) {
 		return name
 	}
@@ -219,9 +225,10 @@ func (r *Resolver) subject(path, root steps, pattern bool) subject {
 	}
 	for _, home := range []steps{r.home, r.realHome} {
 		if len(home) > 0 && (len(s.homes) == 0 || !slices.Equal(r.home, home)) {
-			s.homes = append(s.homes, r.system.fold(home))
+			s.homes = append(s.homes, r.system.fold(home).usual())
 		}
 	}
+	s.path = s.path.usual()
 	return s
 }
 

@@ -1,6 +1,7 @@
 package place
 
 import (
+	"cmp"
 	"path"
 	"runtime"
 	"slices"
@@ -42,7 +43,10 @@ func (s System) isAbs(name string) bool {
 // split leaves ".." in place, because what it means depends on links.
 func (s System) split(name string) steps {
 	if s.Windows || hasDrive(name) {
-		name = strings.ReplaceAll(strings.TrimPrefix(name, `\\?\`), `\`, "/")
+		name = strings.ReplaceAll(name, `\`, "/")
+	}
+	if len(name) > 4 && (name[:4] == "//?/" || name[:4] == "//./") && hasDrive(name[4:]) {
+		name = name[4:]
 	}
 	split := steps(slices.DeleteFunc(strings.Split(name, "/"), func(step string) bool { return step == "" || step == "." }))
 	if s.Windows && strings.HasPrefix(name, "/") && len(split) > 0 && len(split[0]) == 1 && isLetter(split[0][0]) {
@@ -51,7 +55,28 @@ func (s System) split(name string) steps {
 	if len(split) > 0 && hasDrive(split[0]) {
 		split[0] = strings.ToUpper(split[0])
 	}
+	for i := 1; s.Windows && i < len(split); i++ {
+		split[i] = windowsName(split[i])
+	}
 	return split
+}
+
+// windowsName is the file that Windows opens for a name: it drops a stream such as "::$DATA", and dots and spaces at the end.
+func windowsName(name string) string {
+	file, _, _ := strings.Cut(name, ":")
+	return cmp.Or(strings.TrimRight(file, ". "), name)
+}
+
+// usual is a path under the name that patterns use. macOS has /etc, /tmp and /var in /private, and most of the disk again in /System/Volumes/Data.
+func (p steps) usual() steps {
+	is := func(i int, name string) bool { return i < len(p) && strings.EqualFold(p[i], name) }
+	if is(0, "System") && is(1, "Volumes") && is(2, "Data") {
+		p = p[3:]
+	}
+	if is(0, "private") && (is(1, "etc") || is(1, "tmp") || is(1, "var")) {
+		return p[1:]
+	}
+	return p
 }
 
 // fold is the spelling in which paths are compared with patterns.
@@ -136,6 +161,9 @@ func needsMatching(step string) bool { return strings.ContainsAny(step, `*?[\`) 
 func shellMatch(pattern, name string) bool {
 	if strings.HasPrefix(name, ".") && !strings.HasPrefix(pattern, ".") {
 		return false
+	}
+	if paths.IgnoreCase { // as PowerShell and cmd match, and Bash with nocaseglob
+		pattern, name = strings.ToLower(pattern), strings.ToLower(name)
 	}
 	matched, _ := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), name)
 	return matched

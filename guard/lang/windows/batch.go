@@ -279,7 +279,7 @@ func (r *reader) cmdCommand(in invocation) choice {
 				if len(to) > 2 && strings.EqualFold(to[:3], "/d ") {
 					to = strings.TrimSpace(to[3:])
 				}
-				return object{Value: o.With(cmp.Or(slashed(to), "."))}
+				return object{Value: o.With(cmp.Or(r.onDrive(slashed(to)), "."))}
 			}))
 		}
 	case "popd":

@@ -207,6 +207,8 @@ func (r *reader) words(o object) (words []value.Value) {
 			words = append(words, value.Of("{}")) // it has been run
 		case item.sort > aFile:
 			words = append(words, unknown(item).Value)
+		case r.isCmd && strings.HasPrefix(item.Text, `\`):
+			words = append(words, pathLike(item.With(r.onDrive(slashed(item.Text)))))
 		default:
 			words = append(words, pathLike(r.withHome(item.Value)))
 		}

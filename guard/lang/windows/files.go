@@ -17,7 +17,16 @@ func (r *reader) filePath(o object, isLiteral bool) value.Value {
 	if provider, rest, found := strings.Cut(name.Text, "::"); found && strings.HasSuffix(strings.ToLower(provider), "filesystem") {
 		name.Text = rest
 	}
+	name.Text = r.onDrive(name.Text)
 	name.Glob = name.Glob || !isLiteral && o.sort != aFile && strings.ContainsAny(name.Text, "*?[")
+	return name
+}
+
+// onDrive puts the present drive, where there are drives, before a path that begins with one slash.
+func (r *reader) onDrive(name string) string {
+	if dir := r.get(location)[0].Text; hasDrive(dir) && strings.HasPrefix(name, "/") && !strings.HasPrefix(name, "//") && name != "/dev/null" {
+		return dir[:2] + name
+	}
 	return name
 }
 

@@ -72,6 +72,7 @@ var cases = map[string][][2]string{
 		{`for /l %%i in (1,1,3) do md d%%i`, `md d…`},
 		{`@rd/s/q a,b&d^el c`, `rd /s/q a b; del c`},
 		{`del /s /q *.o`, `del /s /q **/*.o`},
+		{`rd /s \Users`, `rd /s C:/Users`},
 		{`ren src\a b`, `ren src/a src/b`},
 		{"set /p D=Name:\nc %D% < in.txt", `type in.txt; c …`},
 		{"pushd D:\\x y\npopd\n:: del a\nc", `c`},

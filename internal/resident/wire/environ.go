@@ -13,9 +13,18 @@ import (
 func FixedEnviron(home string) []string {
 	return []string{
 		"HOME=" + home,
-		"PATH=/usr/bin:/bin:/usr/local/bin:/opt/homebrew/bin:/run/current-system/sw/bin",
+		"PATH=" + searchPath(runtime.GOOS),
 		"DBUS_SESSION_BUS_ADDRESS=unix:path=/run/user/" + strconv.Itoa(os.Geteuid()) + "/bus",
 	}
+}
+
+// searchPath has Homebrew first on macOS. There /usr/bin/git is a stub, which
+// starts an older git or, without Apple's tools, opens a dialog to install them.
+func searchPath(goos string) string {
+	if goos == "darwin" {
+		return "/opt/homebrew/bin:/usr/local/bin:/opt/local/bin:/run/current-system/sw/bin:/usr/bin:/bin"
+	}
+	return "/usr/bin:/bin:/usr/local/bin:/run/current-system/sw/bin"
 }
 
 // FixEnviron gives this process the resident's environment, and returns the one
