@@ -157,7 +157,7 @@ func TestCheck(t *testing.T) {
 	u := newUser(t)
 	u.sayso("check", "go test ./...")
 	output, err := u.command("", program("sayso"), "check", "rm -rf ~").CombinedOutput()
-	assert.Error(t, err)
+	require.Error(t, err)
 	assert.Contains(t, string(output), "delete-vital")
 }
 

@@ -83,7 +83,7 @@ func (r *reader) cmdlet(in invocation) (output choice, isBuiltIn bool) {
 		given, in.args = "cd", []argument{{value: choice{text(given[2:])}}}
 	case "curl", "wget": // in Windows PowerShell, aliases
 		if slices.ContainsFunc(in.args, func(a argument) bool {
-			return strings.Contains(" -uri -method -outfile -body -infile ", " "+strings.ToLower(a.option)+" ")
+			return isOneOf(a.option, "-uri", "-method", "-outfile", "-body", "-infile")
 		}) {
 			in.name = "Invoke-WebRequest"
 			return r.program(text(in.name), in), true
@@ -99,7 +99,7 @@ func (r *reader) cmdlet(in invocation) (output choice, isBuiltIn bool) {
 	}
 	b := parseSignature(parameters).bind(in.args)
 	// Outside Windows these are the programs, and words that the cmdlet would refuse are meant for them.
-	if slices.Contains([]string{"rm", "rmdir", "mv", "cp", "ls", "cat", "tee", "mkdir"}, given) &&
+	if isOneOf(given, "rm", "rmdir", "mv", "cp", "ls", "cat", "tee", "mkdir") &&
 		(b.extra != nil || in.input == nil && name != "get-childitem" && !b.has("path") && !b.has("literalpath") && !b.has("filepath")) {
 		return nil, false
 	}

@@ -196,7 +196,7 @@ func (r *reader) programName(name object, in invocation) string {
 
 func isUnsureWhatIf(word string) bool {
 	option, setting, hasSetting := strings.Cut(strings.ToLower(word), ":")
-	return hasSetting && strings.HasPrefix(option, "-wh") && strings.HasPrefix("-whatif", option) && setting != "$true"
+	return hasSetting && isOneOf(option, "-wh", "-wha", "-what", "-whati", "-whatif") && setting != "$true"
 }
 
 // words are the arguments that a program gets for an object.

@@ -15,7 +15,8 @@ type cmdParser struct {
 const heldMark = "\x01"
 
 func (p *cmdParser) space() {
-	for p.accept(" ") || p.accept("\t") || p.accept("^\n") {
+	for more := true; more; more = p.accept("^\n") {
+		p.while(func(c rune) bool { return c == ' ' || c == '\t' })
 	}
 }
 
@@ -157,7 +158,7 @@ func (p *cmdParser) words(n *node, start int) *node {
 // commandName reads the first word. A command of cmd's own needs no space after it, as in "rd/s" and "cd..".
 func (p *cmdParser) commandName() string {
 	start := p.at
-	if name := p.name(); isInternal(name) && (p.isAt("/,;=:(") || p.isAt(`.\`) && strings.Contains(" cd chdir echo ", " "+strings.ToLower(name)+" ")) {
+	if name := p.name(); isInternal(name) && (p.isAt("/,;=:(") || p.isAt(`.\`) && isOneOf(name, "cd", "chdir", "echo")) {
 		return name
 	}
 	p.at = start
@@ -165,8 +166,8 @@ func (p *cmdParser) commandName() string {
 }
 
 func isInternal(name string) bool {
-	const internal = " call cd chdir copy del dir echo erase exit goto md mkdir move popd pushd rd ren rename rmdir set type "
-	return strings.Contains(internal, " "+strings.ToLower(name)+" ")
+	return isOneOf(name, "call", "cd", "chdir", "copy", "del", "dir", "echo", "erase", "exit", "goto", "md", "mkdir", "move",
+		"popd", "pushd", "rd", "ren", "rename", "rmdir", "set", "type")
 }
 
 // splitsAt divides a word at the commas and semicolons that a command of cmd's own takes for spaces.
@@ -264,16 +265,16 @@ func (p *cmdParser) forCommand() *node {
 	p.keyword("do")
 	p.fillSet(set, options)
 
-	letters := name[1:]
+	letters := []byte(name[1:])
 	if strings.Contains(set.text, "tokens=") { // the further tokens go to the next letters
 		for c := name[1] + 1; c < name[1]+8; c++ {
-			letters += string(rune(c))
+			letters = append(letters, c)
 		}
 	}
 	defer func(was string) { p.loops = was }(p.loops)
-	p.loops += letters
+	p.loops += string(letters)
 	body := newNode(sequence, "")
-	for _, letter := range []byte(letters[1:]) {
+	for _, letter := range letters[1:] {
 		body.kids = append(body.kids, newNode(assignment, "", newNode(variable, loopName(letter)), newNode(variable, name)))
 	}
 	body.kids = append(body.kids, p.line())

@@ -32,7 +32,7 @@ func (p *parser) numberLength(followers string) int {
 		ahead.while(unicode.IsDigit)
 	}
 	suffix := strings.ToLower(ahead.name())
-	isSuffix := strings.Contains(" kb mb gb tb pb l d ", " "+suffix+" ") || suffix == "" || suffix[0] == 'x' && p.has("0")
+	isSuffix := isOneOf(suffix, "", "kb", "mb", "gb", "tb", "pb", "l", "d") || suffix[0] == 'x' && p.has("0")
 	if !isSuffix || ahead.more() && followers != "" && !ahead.isAt(followers) {
 		return 0
 	}

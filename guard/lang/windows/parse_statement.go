@@ -319,17 +319,19 @@ func (p *parser) stage(isFirst bool) *node {
 	}
 	stage := n
 	var redirections []*node
+words:
 	for p.space(); !p.endsStage(); p.space() {
-		if operator := p.redirectionOperator(); strings.Contains(operator, "&") {
-			continue
-		} else if p.space(); operator != "" {
+		switch operator := p.redirectionOperator(); {
+		case strings.Contains(operator, "&"):
+		case operator != "":
+			p.space()
 			stage = newNode(redirection, operator, stage, p.argument())
 			redirections = append(redirections, stage)
-		} else if n.kind != command {
-			break
-		} else if p.has("--%") {
+		case n.kind != command:
+			break words
+		case p.has("--%"):
 			n.kids = append(n.kids, p.verbatim()...)
-		} else {
+		default:
 			n.kids = append(n.kids, p.arguments())
 		}
 	}

@@ -1,6 +1,7 @@
 package windows
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -77,6 +78,9 @@ func (s *scanner) while(matches func(rune) bool) string {
 func (s *scanner) name() string { return s.while(isNameCharacter) }
 
 func isNameCharacter(c rune) bool { return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) }
+
+// isOneOf reports whether a word, in any case, is in a list of words in lower case.
+func isOneOf(word string, list ...string) bool { return slices.Contains(list, strings.ToLower(word)) }
 
 // since is the code from start to here.
 func (s *scanner) since(start int) string { return strings.TrimSpace(s.source[start:s.at]) }

@@ -110,7 +110,7 @@ func TestWhatNeverEndsIsRefused(t *testing.T) {
 	} {
 		for _, unit := range units {
 			t.Run(unit, func(t *testing.T) {
-				_, err := walk(t, language, strings.Repeat(unit, 100_000))
+				_, err := walk(t, language, strings.Repeat(unit, 2000))
 				assert.ErrorIs(t, err, lang.ErrTooComplex)
 			})
 		}
