@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -87,16 +88,19 @@ func headerOf(line string) (string, bool) {
 }
 
 // programs lists the names that the section is about. A prefix such as "python:" holds for the names after it too.
-func (s *section) programs() []string {
-	first, _, _ := strings.Cut(s.header, " ")
-	names, prefix := strings.Split(strings.ToLower(first), "|"), ""
-	for i, name := range names {
-		if before, after, found := strings.Cut(name, ":"); found && !strings.HasPrefix(after, ":") {
-			prefix, name = before+":", after
+func (s *section) programs() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		first, _, _ := strings.Cut(s.header, " ")
+		prefix := ""
+		for name := range strings.SplitSeq(strings.ToLower(first), "|") {
+			if before, after, found := strings.Cut(name, ":"); found && !strings.HasPrefix(after, ":") {
+				prefix, name = before+":", after
+			}
+			if !yield(prefix + name) {
+				return
+			}
 		}
-		names[i] = prefix + name
 	}
-	return names
 }
 
 func (s *section) parse() (*Entry, error) {

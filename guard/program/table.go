@@ -5,6 +5,7 @@ package program
 import (
 	"path"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 )
@@ -43,13 +44,22 @@ func newTable(sections Sections) *Table {
 		count += 1 + strings.Count(programs, "|")
 	}
 	table.programs.byName = make(map[string]*listing, count)
-	for _, s := range sections {
-		for _, name := range s.programs() {
+	// Every process builds this, and there are thousands of names, so none gets an allocation of its own.
+	listings := make([]listing, 0, count)
+	for i, s := range sections {
+		for name := range s.programs() {
 			found := table.unlisted
 			if name != Unlisted {
-				found = table.programs.add(name, func() *listing { return &listing{name: name} })
+				found = table.programs.add(name, func() *listing {
+					listings = append(listings, listing{name: name})
+					return &listings[len(listings)-1]
+				})
 			}
-			found.sections = append(found.sections, s)
+			if found.sections == nil {
+				found.sections = sections[i : i+1 : i+1]
+			} else {
+				found.sections = append(found.sections, s)
+			}
 		}
 	}
 	return table
@@ -95,11 +105,12 @@ func (x *index[T]) add(name string, create func() T) T {
 		x.byName = map[string]T{}
 	}
 	if strings.Contains(name, "*") {
-		x.patterns = append(x.patterns, name)
-		slices.SortStableFunc(x.patterns, func(a, b string) int { return len(b) - len(a) })
+		at := sort.Search(len(x.patterns), func(i int) bool { return len(x.patterns[i]) < len(name) })
+		x.patterns = slices.Insert(x.patterns, at, name)
 	}
-	x.byName[name] = create()
-	return x.byName[name]
+	made := create()
+	x.byName[name] = made
+	return made
 }
 
 func (x *index[T]) find(name string) (found T) {
