@@ -69,7 +69,7 @@ func (w *world) onTopic() {
 	w.run("git", "remote", "set-url", "--push", "origin", w.path("~/remote.git"))
 	w.run("git", "push", "--quiet", "origin", "main", "main:topic")
 	w.run("git", "checkout", "--quiet", "topic")
-	w.write(w.bin+"/gh", "#!/bin/sh\n[ $1 = auth ] && exit 1 # Copilot looks for a token\necho \"$@\" >> ~/gh.log\n")
+	w.write(w.bin+"/gh", "#!/bin/sh\n[ \"$2\" = create ] || exit 1 # some hosts run gh themselves\necho \"$@\" >> ~/gh.log\n")
 	w.run("chmod", "+x", w.bin+"/gh")
 }
 

@@ -10,6 +10,16 @@ test_switching_hooks_off if {
 	write.finding == {"disable-guard", "change-host-settings"} with input as {"path": {"place": "workspace", "is": {"settings": true}}, "content": {"before": {}, "after": {"disableAllHooks": true}}}
 }
 
+test_other_hosts_switches if {
+	every after in [{"hooksConfig": {"enabled": false}}, {"disabledHooks": ["4f2a"]}] {
+		"disable-guard" in write.finding with input as {"path": {"place": "workspace", "is": {"settings": true}}, "content": {"before": {}, "after": after}}
+	}
+}
+
+test_another_version_of_cursors_file if {
+	write.finding == {"disable-guard"} with input as {"path": {"place": "workspace", "is": {"settings": true, "registry": true}}, "content": {"before": {"version": 1}, "after": {"version": 2}}}
+}
+
 test_removing_the_entry if {
 	write.finding == {"disable-guard", "change-host-settings"} with input as {"path": {"place": "workspace", "is": {"settings": true, "registry": true}}, "content": {"before": {"hooks": {"PreToolUse": [{"hooks": [{"command": "/bin/sayso-hook"}]}]}}, "after": {}}}
 }

@@ -76,7 +76,15 @@ func (h *Host) history(ctx context.Context, p pretool.Payload, project, dir stri
 }
 
 // Reply implements [hooks.Host]. It never approves, since the host has asked its own question before the hook runs.
-func (*Host) Reply(v guard.Verdict) []byte { return pretool.Answer(v) }
+func (*Host) Reply(v guard.Verdict) []byte {
+	if v.Decision == guard.Pass {
+		return nil
+	}
+	// A later hook's "allow" replaces the decision. Only then does the host look at "continue", and stop the call.
+	return pretool.Encode(map[string]any{"continue": false, "stopReason": v.Message(), "hookSpecificOutput": map[string]any{
+		"hookEventName": pretool.Before, "permissionDecision": pretool.Stop(v), "permissionDecisionReason": v.Message(),
+	}})
+}
 
 // afterCall is the event for a result. When a hook says not to continue, the model gets its reason in the place of the output.
 func afterCall(p pretool.Payload, r *call.Result) hooks.Event {

@@ -20,7 +20,12 @@ type Host struct{}
 func (Host) Name() string { return "vscode" }
 
 // Reply implements [hooks.Caller].
-func (Host) Reply(v guard.Verdict) []byte { return pretool.Answer(v) }
+func (Host) Reply(v guard.Verdict) []byte {
+	if v.Decision == guard.Pass {
+		return nil
+	}
+	return pretool.Reply(pretool.Stop(v), v.Message())
+}
 
 // Parse implements [hooks.Caller].
 func (h Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {

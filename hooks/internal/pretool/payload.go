@@ -160,14 +160,6 @@ func Reply(decision guard.Decision, reason string) []byte {
 	}})
 }
 
-// Answer is the reply to a verdict in a host that takes Claude Code's, and cannot be told to approve.
-func Answer(v guard.Verdict) []byte {
-	if v.Decision == guard.Pass {
-		return nil
-	}
-	return Reply(Stop(v), v.Message())
-}
-
 // Stop is the decision for a verdict that is no pass.
 func Stop(v guard.Verdict) guard.Decision {
 	if v.Decision == guard.Ask {
