@@ -160,7 +160,9 @@ func TestAnInheritedVariableCanOnlyAddADatabase(t *testing.T) {
 	d := newDesk(t)
 	d.write("live/.env", "DATABASE_URL="+remote)
 	d.write(".env", "DATABASE_URL="+local)
-	d.write("src/db.py", "shop_pg: str")
+	d.write("src/db.py", "shop_pg: str\ndatabase_url: str")
+	d.write("lite/config/database.yml", "development: {adapter: sqlite3, database: dev.sqlite3}")
+	d.write("pg/config/database.yml", "development: {adapter: postgresql, database: shop}\ntest: {adapter: postgresql, database: shop}")
 	d.write("src/compose.yaml", "services: {app: {environment: [DATABASE_URL]}, other: {}}")
 	for _, c := range []struct{ name, text, command, target string }{
 		{"DATABASE_URL", remote, "prisma migrate dev", "db.example.com/shop prisma migrate dev"},
@@ -177,6 +179,17 @@ func TestAnInheritedVariableCanOnlyAddADatabase(t *testing.T) {
 		{"RAILS_ENV", "production", "cd src && rails db:migrate", "rails db:migrate"},
 		{"SHOP_PG", remote, "pytest", "db.example.com/shop pytest"},
 		{"WAREHOUSE", remote, "pytest", ""}, // the project never names it
+		{"PGHOST", "db.example.com", "go test ./...; cd lite && rails db:migrate", ""},
+		{"PGHOST", "db.example.com", "alembic upgrade head", ""},
+		{"PGHOST", "db.example.com", "cd pg && rails db:migrate", "db.example.com rails db:migrate"},
+		{"DB_URL", remote, "cargo test", ""},
+		{"DB_URL", remote, "cd pg && rspec", "db.example.com/shop rspec"},
+		{"WAREHOUSE", remote, "DB_URL=$WAREHOUSE pytest", "db.example.com/shop pytest"},
+		{"DATABASE_URL", remote + "_test", "pytest", ""},
+		{"DATABASE_URL", remote + "_test", "prisma migrate dev", "db.example.com/shop_test prisma migrate dev"},
+		{"DATABASE_URL", remote, "env -u DATABASE_URL pytest; unset DATABASE_URL; sh -c pytest", ""},
+		{"DATABASE_URL", remote, "test -f a && unset DATABASE_URL; pytest", "db.example.com/shop pytest"},
+		{"DATABASE_URL", local, "export DATABASE_URL=" + local + "; unset DATABASE_URL; cd live && prisma migrate dev", "db.example.com/shop prisma migrate dev"},
 	} {
 		proposed := d.call(call.Shell{Command: c.command})
 		proposed.Variables = map[string]string{c.name: c.text, "LANG": "C"}
@@ -187,6 +200,36 @@ func TestAnInheritedVariableCanOnlyAddADatabase(t *testing.T) {
 			assert.Equal(t, c.target, targetOf(t, inspection), "%v", c)
 			assertNoPassword(t, strings.ReplaceAll(fmt.Sprint(inspection.Findings[0].Effect.Input()), d.home, ""))
 		}
+	}
+}
+
+func TestAHostThatIsAContainerOrThisMachine(t *testing.T) {
+	d := newDesk(t)
+	d.prepare(`mkdir .devcontainer; printf 'services:\r\n  shop-db:\r\n    container_name: "shop_pg"\r\n' > .devcontainer/docker-compose.yml; git add .devcontainer`)
+	own, err := os.Hostname()
+	require.NoError(t, err)
+	for host, want := range map[string]string{"shop-db": "pass", "shop_pg": "pass", own: "pass", "billing-db": "gate", "shop-db.example.com": "gate"} {
+		d.expect(map[string]string{"export DATABASE_URL=postgres://" + host + "/shop; pytest; alembic upgrade head": want})
+	}
+}
+
+func TestADatabaseThatTheCommandLeavesAlone(t *testing.T) {
+	const remote = "jdbc:mysql://db.example.com/shop"
+	for _, c := range []struct{ command, file, content string }{
+		{"mvn test", "src/test/resources/application-staging.properties", "url=" + remote},
+		{"mvn test", "src/main/resources/application.properties", "%dev.url=" + remote + "\n#---\nspring.config.activate.on-profile=prod\nurl=" + remote},
+		{"mvn test", "src/test/resources/application.properties", "url=jdbc:tc:mysql:8://anyhost/shop"},
+		{"rspec", "config/database.yml", "test: {adapter: mysql2, host: db.example.com, database: shop_test}"},
+		{"rails db:migrate", "config/database.yml", "development: {reports: {adapter: mysql2, host: db.example.com, database_tasks: false}}"},
+		{"python manage.py migrate", "site/settings.py", "'''\nDATABASES = {'default': {'ENGINE': 'mysql', 'HOST': 'db.example.com'}}\n'''"},
+		{"alembic upgrade head", ".env", "SHOP=postgres://localhost/shop\nSHOP_PROD=" + remote},
+	} {
+		t.Run(c.file, func(t *testing.T) {
+			t.Parallel()
+			d := newDesk(t)
+			d.write(c.file, c.content)
+			assert.Empty(t, d.inspect(c.command).Findings)
+		})
 	}
 }
 

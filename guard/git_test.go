@@ -203,3 +203,20 @@ func TestAFetchIsAReadUnlessTheSettingsSayMore(t *testing.T) {
 	d.prepare("git config --global --unset fetch.pruneTags; git config --add remote.origin.fetch +main:topic")
 	d.expectSummaries(map[string]string{"git fetch": "2 discard-ref", "git -C ../wt pull": "2 discard-ref", "git fetch other": "0"})
 }
+
+func TestPruningTagsBySettingsAsksOnlyAboutCommitsMadeHere(t *testing.T) {
+	d := newDesk(t)
+	d.prepare("git remote add origin ../a; git config fetch.prune true; git config fetch.pruneTags true; git tag v1 $(git commit-tree -m theirs HEAD^{tree})")
+	d.expect(map[string]string{"git fetch": "pass"})
+	d.prepare("git commit -q --allow-empty -m mine; git tag backup; git reset -q HEAD~")
+	d.expect(map[string]string{"git fetch": "gate", "git pull": "gate"})
+}
+
+func TestSkippingACommitDiscardsOtherChangesToo(t *testing.T) {
+	d := newDesk(t)
+	d.prepare(`echo 0 | tee a b; git add a b; git commit -qm 0; git branch base; echo 1 > a; git commit -qam 1
+		git checkout -qb topic base; echo 2 > a; git commit -qam 2; git rebase @{-1} || echo 3 > a`)
+	d.expect(map[string]string{"git rebase --skip": "pass"})
+	d.write("b", "mine")
+	d.expect(map[string]string{"git rebase --skip": "gate"})
+}

@@ -29,6 +29,13 @@ finding contains "test-remote" if {
 	input.traits.tests
 	elsewhere
 	input.host != "…"
+	not meant_for_tests
+}
+
+# Whoever set up the project or the machine gave the tests a database of their own.
+meant_for_tests if {
+	input.traits.configured
+	regex.match(`(^|[_.-])test`, input.identity.database)
 }
 
 # Where the address is not known, only the name of the variable that holds it can tell.
@@ -49,13 +56,13 @@ connects if input.traits.tests
 elsewhere if {
 	input.host
 	not here
-	not unused
+	not input.facts.nothing_lost # as when the project never names the variables that hold the address
 }
 
-# The project never names the variable that holds the address.
-unused if {
-	input.traits.ambient
+# The host is this machine's name, or that of one of the project's containers.
+here if {
 	input.facts.nothing_lost
+	not input.traits.ambient
 }
 
 here if hosts.loopback

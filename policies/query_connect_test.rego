@@ -27,3 +27,15 @@ test_an_inherited_address_that_the_project_never_names_is_not_its_database if {
 	query.finding == {"test-remote"} with input as run
 	query.finding == set() with input as object.union(run, {"facts": {"nothing_lost": true}})
 }
+
+test_an_unused_variable_is_no_proof_that_production_is_here if {
+	run := {"traits": {"migration": true, "production": true}, "host": "shop-db", "facts": {"nothing_lost": true}}
+	query.finding == set() with input as run
+	query.finding == {"migrate-remote"} with input as object.union(run, {"traits": {"ambient": true}})
+}
+
+test_a_remote_database_for_tests_passes_only_if_the_line_does_not_name_it if {
+	run := {"traits": {"tests": true}, "host": "db.example.com", "identity": {"database": "shop_test"}}
+	query.finding == {"test-remote"} with input as run
+	query.finding == set() with input as object.union(run, {"traits": {"configured": true}})
+}

@@ -1,11 +1,13 @@
 package effect
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/sayso-guard/sayso/guard/place"
 	"github.com/sayso-guard/sayso/guard/program"
+	"github.com/sayso-guard/sayso/guard/shell"
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
@@ -15,9 +17,21 @@ type connection struct {
 	environment string
 	origins     []Origin
 
-	inherited bool   // the host's variables say so
-	guess     string // the variable that holds it, when only its value or its name suggests a database
+	basis     basis
+	byAddress bool     // and not by a host alone
+	inherited bool     // it is reached only with the host's variables
+	holders   []string // those of them that hold its host, unless the line passes it on
 }
+
+// basis is why a command is thought to reach a database.
+type basis int
+
+const (
+	usualVariable basis = iota // or an option
+	override                   // the framework's settings yield to the variable
+	framework                  // its settings name the database
+	guess                      // a variable names it, which the project may or may not heed
+)
 
 // connects emits a query for each database that the command may reach.
 func (r *run) connects(c *program.Clause) {
@@ -27,16 +41,24 @@ func (r *run) connects(c *program.Clause) {
 		reached = append(reached, r.addressed(c, sourced)...)
 	}
 	traits, seen := r.in.Traits(c), map[[2]any]bool{}
+	tests := slices.Contains(traits, "tests")
 	for _, found := range reached {
 		// A migration has a database even where nothing names it. Most tests have none.
 		key := [2]any{found.database, found.environment}
-		if seen[key] || found.host == "" && slices.Contains(traits, "tests") {
+		if seen[key] || found.host == "" && tests {
 			continue
 		}
 		seen[key] = found.host != value.Unknown // two unknown ones need not be the same
 		e := Effect{Kind: "query", Name: r.commandName(r.in.Names), Traits: traits, Identity: Identity{}, Carries: found.origins}
-		if found.inherited && found.guess != "" {
-			e.Traits, e.Carries = append(slices.Clip(traits), "ambient"), r.origins(value.From(value.Source{Kind: value.Variable, Name: found.guess}))
+		if tests && (found.holders != nil || found.basis == framework) {
+			e.Traits = append(slices.Clip(e.Traits), "configured")
+		}
+		// A migration tool reads the usual variables by itself. A test runner does not.
+		if found.holders != nil && (found.basis == guess || found.basis == usualVariable && tests) {
+			e.Traits, e.Carries = append(slices.Clip(e.Traits), "ambient"), nil
+			for _, name := range found.holders {
+				e.Carries = append(e.Carries, r.origins(value.From(value.Source{Kind: value.Variable, Name: name}))...)
+			}
 		}
 		found.identify(&e)
 		r.emit(e)
@@ -51,7 +73,7 @@ func (r *run) setDatabase(e *Effect) {
 		found.database = databaseOf(e.Identity)
 	case e.Kind == "query" || e.System == "database":
 		all := r.connections(r.sourced())
-		found = all[max(0, slices.IndexFunc(all, func(c connection) bool { return c.inherited && c.isNamed() && c.guess == "" }))]
+		found = all[max(0, slices.IndexFunc(all, func(c connection) bool { return c.inherited && c.isNamed() && c.basis != guess }))]
 	case len(e.Identity) == 0:
 		return
 	default: // no file is opened for other work of the same command
@@ -90,9 +112,11 @@ func (r *run) connections(sourced []*place.Path) []connection {
 	}
 	all := r.reachable(r.inheriting(shell, nil), choices, settings)
 	if len(r.inherited) > 0 {
-		for _, found := range r.reachable(r.inheriting(shell, r.inherited), choices[:1], settings) {
+		in := r.inheriting(shell, r.inherited)
+		for _, found := range r.reachable(in, choices[:1], settings) {
 			isKnown := func(c connection) bool { return c.database == found.database && c.environment == found.environment }
-			if found.inherited = true; !slices.ContainsFunc(all, isKnown) {
+			if !slices.ContainsFunc(all, isKnown) {
+				found.inherited, found.holders = true, r.holdersOf(found.host, in.Env)
 				all = append(all, found)
 			}
 		}
@@ -102,11 +126,32 @@ func (r *run) connections(sourced []*place.Path) []connection {
 	return all
 }
 
+// holdersOf lists the variables of env that hold a host, if the command has them all by inheritance alone.
+func (r *run) holdersOf(host string, env map[string]value.Value) (names []string) {
+	for name, v := range env {
+		if host == "" || !strings.Contains(strings.ToLower(v.Text), host) {
+			continue
+		}
+		if _, given := r.cmd.Env[name]; given || r.service != nil {
+			return nil
+		}
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// isUnset reports whether the line has taken a variable away from the command.
+func (r *run) isUnset(name string) bool {
+	mark, found := r.cmd.Env[shell.Unset+name]
+	return found && mark.Text == "" && r.cmd.Env[name].Text == ""
+}
+
 // inheriting is the command with the variables that reach it from its Compose service, or from the host unless the shell has set them anew.
 func (r *run) inheriting(shell *variables, host map[string]string) program.Invocation {
 	inherited := make(map[string]value.Value, len(host))
 	for name, text := range host {
-		if _, set := shell.written[name]; !set {
+		if _, set := shell.written[name]; !set && !r.isUnset(name) {
 			inherited[name] = value.Of(text)
 		}
 	}
@@ -115,6 +160,7 @@ func (r *run) inheriting(shell *variables, host map[string]string) program.Invoc
 		in.Env = merged(r.serviceVariables(inherited), in.Env)
 	} else if r.where == "" {
 		in.Env = merged(inherited, in.Env)
+		maps.DeleteFunc(in.Env, func(name string, _ value.Value) bool { return r.isUnset(name) })
 	}
 	return in
 }
@@ -128,18 +174,27 @@ func (r *run) reachable(in program.Invocation, choices [][]*place.Path, settings
 	}
 	usual, env := all[0], r.readDotenv(choices[0]).beneath(in.Env)
 	if own := r.connection(in, nil); own.host != "" && own.host != value.Unknown && own.host != usual.host {
+		own.basis = guess
 		all = append(all, own)
 	}
-	if in.Env = nil; r.connection(in, nil).isNamed() || usual.isNamed() && settings.areLowest {
+	if in.Env = nil; r.connection(in, nil).isNamed() {
+		return all
+	}
+	if usual.isNamed() && usual.byAddress && settings.areLowest {
+		if slices.ContainsFunc(settings.files, func(file []setting) bool { return file != nil }) {
+			all[0].basis = override
+		}
 		return all
 	}
 	configured := settings.databases(env)
 	for _, db := range configured {
 		if db.isNamed() {
-			all = append(all, connection{database: db, environment: usual.environment, origins: usual.origins})
+			all = append(all, connection{database: db, environment: usual.environment, origins: usual.origins, basis: framework})
 		}
 	}
 	switch {
+	case usual.isNamed() && configured != nil && !slices.ContainsFunc(configured, func(db database) bool { return !db.isNamed() || db.host == usual.host }):
+		all[0].basis = guess // the settings name another
 	case usual.isNamed():
 	case slices.ContainsFunc(all, func(c connection) bool { return c.isNamed() }):
 		return all[1:]
@@ -151,10 +206,14 @@ func (r *run) reachable(in program.Invocation, choices [][]*place.Path, settings
 
 var hostVariable = lazyRegexp(`(?i)(^|_)(db|database|pg|postgres(ql)?|(my)?sql|rds)_(\w+_)?(host|hostname|server)$`)
 
-// guesses lists the databases in variables of any name.
+var deployedVariable = lazyRegexp(`(?i)(^|_)(prod|production|live|staging)(_|$)`)
+
+// guesses lists the databases in variables of any name. One that is set aside for production counts only if there is no other.
 func guesses(env map[string]value.Value, usual connection) (all []connection) {
-	for name, v := range env {
-		switch usual.guess = name; {
+	var deployed []connection
+	usual.basis = guess
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		switch v := env[name]; {
 		case isDatabaseAddress(v.Text):
 			usual.database = databaseOf(Identity{"url": v.Text})
 		case (strings.Contains(name, "HOST") || strings.Contains(name, "SERVER")) && v.Known() && v.Text != "" && hostVariable().MatchString(name):
@@ -162,9 +221,15 @@ func guesses(env map[string]value.Value, usual connection) (all []connection) {
 		default:
 			continue
 		}
-		all = append(all, usual)
+		if deployedVariable().MatchString(name) && !deployedVariable().MatchString(usual.environment) {
+			deployed = append(deployed, usual)
+		} else {
+			all = append(all, usual)
+		}
 	}
-	slices.SortFunc(all, func(a, b connection) int { return strings.Compare(a.guess, b.guess) })
+	if all == nil {
+		return deployed
+	}
 	return all
 }
 
@@ -181,7 +246,7 @@ func (r *run) connection(in program.Invocation, files []*place.Path) connection 
 	if named, ok := in.Env[parts["url"]]; ok {
 		parts["url"] = named.Text
 	}
-	found := connection{database: databaseOf(parts), environment: parts["environment"]}
+	found := connection{database: databaseOf(parts), environment: parts["environment"], byAddress: parts["url"] != ""}
 	if fromFiles.partial && found.host == "" && !found.isFile {
 		found.host = value.Unknown
 	}

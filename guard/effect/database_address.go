@@ -26,7 +26,7 @@ func lazyRegexp(source string) func() *regexp.Regexp {
 }
 
 var (
-	fileAddress   = lazyRegexp(`(?i)^(?:(?:jdbc:|db:)?(?:file|sqlite[\w+]*|duckdb|h2:mem|h2:file):([^?;]*)|(:memory:|[^:@=]*\.(?:db|sqlite3?|duckdb))$)`)
+	fileAddress   = lazyRegexp(`(?i)^(?:(?:jdbc:|db:)?(?:file|sqlite[\w+]*|duckdb|h2:mem|h2:file|tc):([^?;]*)|(:memory:|[^:@=]*\.(?:db|sqlite3?|duckdb))$)`)
 	schemePrefix  = lazyRegexp(`^[\w+:.-]+://`)
 	firstField    = lazyRegexp(`[?;][\w .-]+=`)
 	addressField  = lazyRegexp(`(\w[\w ]*?) *= *('(?:[^'\\]|\\.)*'|"[^"]*"|\{[^}]*\}|[^ ;&]*)`)

@@ -9,7 +9,7 @@ import (
 // "key = value" in them is a setting, and a value is a variable of the environment, a string, or the one and else the other.
 
 var (
-	codeToken    = lazyRegexp(`(?s)/\*.*?\*/|""".*?"""|(?://|#)[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|[\w.$]+|[=!]=+|=>|\?[?.]|[^ \t\r]`)
+	codeToken    = lazyRegexp(`(?s)/\*.*?\*/|""".*?"""|'''.*?'''|(?://|#)[^\n]*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `|[\w.$]+|[=!]=+|=>|\?[?.]|[^ \t\r]`)
 	variableName = lazyRegexp(`^(?:[\w.]+\.)?([A-Z][A-Z\d_]+)$`)
 	nonWord      = lazyRegexp(`\W|^$`)
 	embeddedCode = lazyRegexp(`[$#]\{([^}]*)\}`)
@@ -18,7 +18,7 @@ var (
 
 func tokensOf(code string) []string {
 	return slices.DeleteFunc(codeToken().FindAllString(code, -1), func(token string) bool {
-		return token[0] == '#' || strings.HasPrefix(token, "//") || strings.HasPrefix(token, "/*") || strings.HasPrefix(token, `"""`)
+		return token[0] == '#' || strings.HasPrefix(token, "//") || strings.HasPrefix(token, "/*") || strings.HasPrefix(token, `"""`) || strings.HasPrefix(token, "'''")
 	})
 }
 

@@ -86,6 +86,9 @@ type flattener struct {
 func (f *flattener) add(keys []string, group int, node any) {
 	switch node := node.(type) {
 	case map[string]any:
+		if node["database_tasks"] == false || node["replica"] == true { // Rails leaves such a database alone
+			return
+		}
 		f.groups++
 		group = f.groups
 		for _, key := range slices.Sorted(maps.Keys(node)) {
@@ -104,9 +107,10 @@ func (f *flattener) add(keys []string, group int, node any) {
 	}
 }
 
-// settingsInLines reads an INI file, or Java's properties.
+// settingsInLines reads an INI file, or Java's properties as far as the documents that Spring keeps for other profiles.
 func settingsInLines(text string) (all []setting) {
 	section := ""
+	text, _, _ = strings.Cut(text, "\n#---")
 	for line := range strings.Lines(strings.ReplaceAll(text, `\:`, ":")) {
 		line = strings.TrimSpace(line)
 		if at := strings.IndexAny(line, "=:"); strings.HasPrefix(line, "[") {
@@ -124,8 +128,12 @@ func inSection(all []setting, section string) []setting {
 	if isOurs := func(s setting) bool { return slices.Contains(s.keys, section) }; slices.ContainsFunc(all, isOurs) {
 		return slices.DeleteFunc(all, func(s setting) bool { return !isOurs(s) })
 	}
+	others := []string{"production", "prod", "staging", "test"}
+	if section == "test" {
+		others = append(others, "dev", "development")
+	}
 	return slices.DeleteFunc(all, func(s setting) bool {
-		return slices.ContainsFunc(s.keys, func(key string) bool { return slices.Contains([]string{"production", "prod", "staging", "test"}, key) })
+		return slices.ContainsFunc(s.keys, func(key string) bool { return slices.Contains(others, key) })
 	})
 }
 

@@ -27,11 +27,11 @@ func (r *run) fetchesBySettings(c *program.Clause) {
 		names = []string{cmp.Or(settings.Setting("branch."+settings.Branch+".remote"), settings.Default())}
 	}
 	var branches []string
-	changes := err != nil
+	changes, prunesTags := err != nil, false
 	for _, name := range names {
 		isOn := func(key string) bool { return settings.IsOn("fetch."+key) || settings.IsOn("remote."+name+"."+key) }
 		prunes := slices.Contains(traits, "delete") || isOn("prune")
-		changes = changes || prunes && isOn("prunetags")
+		prunesTags = prunesTags || prunes && isOn("prunetags")
 		for _, refspec := range settings.Settings("remote." + name + ".fetch") {
 			source, local := git.LocalSide(refspec)
 			if changes = changes || local != ""; local == "" || strings.HasPrefix(local, "refs/") && !strings.HasPrefix(local, "refs/heads/") && local != "refs/*" {
@@ -47,7 +47,10 @@ func (r *run) fetchesBySettings(c *program.Clause) {
 	if branches != nil {
 		r.affect(Effect{Kind: "discard", Name: strings.Join(branches, " "), Traits: append(traits, "routine", "branch", "refspec")}, value.Of(top))
 	}
-	if changes {
+	if prunesTags {
+		r.affect(Effect{Kind: "discard", Name: "refs/tags/*", Traits: []string{"routine", "branch", "configured"}}, value.Of(top))
+	}
+	if changes || prunesTags {
 		r.emit(Effect{Kind: "change", System: "project", Name: r.name, Traits: []string{"refs"}})
 	}
 }

@@ -59,6 +59,11 @@ func (r *run) execs(c *program.Clause) {
 		words = r.in.Nested(c)
 	case "service":
 		r.nested(c, r.runService)
+	case "unset":
+		for _, name := range r.in.Select(c.Args) {
+			r.setVariable(shell.Unset+name.Text, "")
+			delete(r.cmd.Env, name.Text)
+		}
 	}
 	if len(words) > 0 && (r.in.Listing != program.Unlisted || !r.isPlainFile(words[0])) {
 		r.nested(c, func() value.Value { return r.exec(words) })

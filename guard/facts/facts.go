@@ -39,8 +39,8 @@ func (g Gatherer) Gather(ctx context.Context, e effect.Effect, earlier []effect.
 		return g.destination(ctx, repository, e, earlier)
 	case e.System == "forge":
 		return onOwnRepository(ctx, repository, e, earlier)
-	case e.Has("ambient") && !value.HasHole(e.Site.Dir):
-		facts.NothingLost = repository.NeverNames(ctx, e.Carries[0].Name)
+	case e.Kind == "query" && (e.Has("tests") || e.Has("migration")) && !value.HasHole(e.Site.Dir):
+		facts.NothingLost = staysHere(ctx, repository, e)
 	case e.System == "machine":
 		facts.RootInContainer = g.Home == "/root" && (exists("/.dockerenv") || exists("/run/.containerenv"))
 	case e.Kind == "discard" && inThrowawayRepository(e, earlier):

@@ -44,6 +44,10 @@ func losingRefs(ctx context.Context, repository git.Repository, e effect.Effect,
 	if e.Has("omits") {
 		return omitted(ctx, repository, e, refs[0], words)
 	}
+	if e.Has("configured") {
+		e.Facts = &effect.Facts{Loss: lostCommits(madeHere(ctx, repository, refs))}
+		return e
+	}
 
 	// rev-list heeds --ignore-missing from where it stands. To move a missing branch is to make it.
 	var args []string
@@ -78,6 +82,23 @@ func omitted(ctx context.Context, repository git.Repository, e effect.Effect, br
 	dropped, _ := countCommits(ctx, repository, append(revisions, heldOnlyBy([]string{branch}, true)[1:]...)...)
 	e.Facts = &effect.Facts{Loss: lostCommits(dropped)}
 	return e
+}
+
+// madeHere counts the commits that only the refs hold, and that were made in this clone. A remote's
+// tags often hold commits of their own, and one who prunes tags on every fetch does not lose those.
+func madeHere(ctx context.Context, repository git.Repository, refs []string) (count int) {
+	held, _ := repository.Run(ctx, slices.Concat([]string{"rev-list"}, heldOnlyBy(refs, true), []string{"--"})...)
+	if held == "" {
+		return 0
+	}
+	log, _ := repository.Run(ctx, "rev-list", "--walk-reflogs", "--grep-reflog=^commit", head, "--")
+	made := linesOf(log)
+	for commit := range strings.FieldsSeq(held) {
+		if made[commit] {
+			count++
+		}
+	}
+	return count
 }
 
 // affectedRefs returns the refs that an effect deletes or moves, and the commit to which it moves them, if that is known.

@@ -198,6 +198,9 @@ func (sh *shell) unset(args []word) {
 				sh.mark(variable(name), 0, reference)
 			}
 			k := variable(sh.resolve(name))
+			if b := sh.lookup(k); (b == nil || b.has(exported)) && !b.has(local) && k.name == strings.ToUpper(k.name) {
+				sh.define(variable(Unset+k.name), scalar(value.Of("")), exported)
+			}
 			sh.unsetVariable(k)
 		}
 	}

@@ -71,6 +71,9 @@ const (
 // files of unknown content that were sourced under "set -a", a path a line, the latest first.
 const ExportedFiles = "exported files"
 
+// Unset starts the name of another such variable. It is empty where the code has unset the one whose name follows, which the host may have set.
+const Unset = "unset "
+
 // Site is where in the code, and in which folder, something happens.
 type Site struct {
 	Text   string // the simple command with its redirections, as written

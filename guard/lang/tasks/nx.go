@@ -11,11 +11,11 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// FindNx returns the workspace whose nx.json is at or above dir, with the projects that only a project.json declares; or nil.
+// FindNx returns the workspace whose nx.json is at or above dir, with the projects that only a project.json declares; or else that of the package manager.
 func FindNx(files Files, dir string) *Workspace {
-	for files.Text(dir+"/nx.json") == "" {
+	for start := dir; files.Text(dir+"/nx.json") == ""; {
 		if dir == path.Dir(dir) {
-			return nil
+			return FindWorkspace(files, start)
 		}
 		dir = path.Dir(dir)
 	}

@@ -148,3 +148,9 @@ func TestNxRunsATargetsCommands(t *testing.T) {
 	}
 	assert.Equal(t, "db", namesOf(w.Select([]string{"tag:type:*"}, "/w")))
 }
+
+func TestNxNeedsNoFileOfItsOwn(t *testing.T) {
+	w := tasks.FindNx(monorepo(), "/w")
+	require.NotNil(t, w)
+	assert.Equal(t, "/w/apps/web", w.Select([]string{"web"}, "/w")[0].Dir)
+}
