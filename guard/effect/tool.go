@@ -38,7 +38,9 @@ func (m *machine) callTool(cmd shell.Command, tool call.Tool) value.Value {
 
 	var covered program.Words
 	for _, c := range in.Clauses() {
-		covered = slices.Concat(covered, c.On, c.To, c.Args)
+		if c.With == nil || in.Applies(c) {
+			covered = slices.Concat(covered, c.On, c.To, c.Args)
+		}
 	}
 	t.object(arguments, map[string]value.Value{"tool_name": value.Of(tool.FullName())}, covered, 0)
 
@@ -91,8 +93,8 @@ func (t *toolCall) object(object gjson.Result, around map[string]value.Value, co
 		switch name := plainKey(key.Str); {
 		case covered.Has("--"+strings.ToLower(key.Str)) && field.Type != gjson.JSON:
 		case key.Str == "paths" && covered.Has("$2.."):
-		case name == "command" || name == "cmd":
-			t.field(name, commandLine(field, object.Get("args")), around, depth)
+		case name == "command" || name == "cmd", (name == "executable" || name == "program") && object.Get("args").IsArray():
+			t.field("command", commandLine(field, object.Get("args")), around, depth)
 		default:
 			t.field(name, field, around, depth)
 		}
