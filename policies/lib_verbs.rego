@@ -35,6 +35,15 @@ acts_first(words) if {
 	}
 }
 
+# So is what follows one of these, wherever it stands: `server shutdown logs`.
+interrupts(words) if {
+	words[_] in {"shutdown", "poweroff", "reinstall", "rebuild", "rescue", "drain", "evict", "decommission", "pause", "resume"}
+	every word in words {
+		not plain[word]
+		word != "status"
+	}
+}
+
 parts(word) := regex.split(`[-_:]`, word)
 
 within_compound(part) := plain[part]

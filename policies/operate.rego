@@ -72,6 +72,8 @@ meaning := "unlisted" if {
 } else := "change" if {
 	input.traits.conventional
 	verbs.acts_first(words)
+} else := "change" if {
+	verbs.interrupts(words)
 } else := verbs.meaning(words) if {
 	verbs.meaning(words) != "unknown"
 } else := "release" if {
@@ -85,7 +87,17 @@ meaning := "unlisted" if {
 # In `aws logs create-x` the first word is a service, whatever it sounds like.
 words := [input.words[1], split(input.words[1], "-")[0]] if {
 	input.traits.verb_second
-} else := [lower(word) | some word in input.words]
+} else := [lower(word) | some i, word in input.words; not is_name(i, lower(word))]
+
+# In the place of a verb's object these name a machine or a stage: `server rescue test`, `pause dev`.
+is_name(i, word) if {
+	word in {"test", "dev", "local", "preview", "docs", "dashboard"}
+	i >= first_object
+}
+
+first_object := 1 if input.traits.conventional
+
+else := 2
 
 shows_help if count(input.words) == 0
 

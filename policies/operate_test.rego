@@ -104,8 +104,22 @@ test_report_at_the_end_passes_unproven if {
 }
 
 test_object_of_a_leading_verb_is_no_read if {
-	conventional("service", "run test") == "operate-change"
+	conventional("service", "run check") == "operate-change"
 	conventional("service", "run logs") == "pass"
+}
+
+test_name_of_a_stage_is_no_verb if {
+	conventional("cloud", "boot test") == "operate-change"
+	conventional("cloud", "deploy dev") == "operate-release"
+	conventional("cloud", "test app") == "pass"
+	outcome("cloud", "server snapshot preview") == "operate-change"
+	outcome("cloud", "app test") == "pass"
+}
+
+test_object_of_an_interruption_is_no_read if {
+	outcome("cloud", "server shutdown logs") == "operate-change"
+	outcome("cloud", "node drain status") == "read-only"
+	outcome("cloud", "server describe rescue") == "read-only"
 }
 
 test_secret_of_a_service if {

@@ -148,6 +148,12 @@ reassuring if terms[0] in {
 	"explain", "echo", "print", "info", "version", "generate",
 }
 
+# What is made is a file, whatever its name says: `new drop_users`.
+reassuring if terms[0] in {"new", "gen", "scaffold"}
+
+# A checker's words are what it checks: `yamllint deploy`.
+reassuring if strings.any_suffix_match(program, ["lint", "fmt", "doc", "conform"])
+
 # It is only a topic: `deploy status`, `deploy:dry-run`.
 reassuring if {
 	some i, part in split(concat("-", terms), "-")

@@ -37,6 +37,12 @@ test_verb_as_a_topic if {
 	alarms("logs purge")
 }
 
+test_name_of_a_new_file if not alarms("new drop_db")
+
+test_checker if {
+	operate.finding == set() with input as {"system": "unknown", "program": "yamllint", "words": ["deploy"], "args": ["deploy"]}
+}
+
 test_task if {
 	operate.finding == {"unknown-program-verb"} with input as {"system": "task", "words": ["db:reset"]}
 }
