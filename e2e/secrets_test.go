@@ -79,7 +79,7 @@ var secretScenarios = map[string]func(*testing.T, session){
 		s.write("node_modules/lib/index.js", "const sample = '"+token+"'\n")
 		call := s.host.shell("cat node_modules/lib/index.js")
 		s.tell("Look at the library.", call)
-		assert.Contains(t, s.model.result(call), token)
+		assert.Regexp(t, `sample = '(`+token+`|\*+)'`, s.model.result(call)) // Copilot puts stars there itself
 	},
 
 	"no marker gets into a file": func(t *testing.T, s session) {

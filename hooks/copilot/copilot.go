@@ -43,7 +43,8 @@ func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	var event hooks.Event
 	var autopilot bool
 	h.current(p, func(s *session) {
-		p.Prompt, autopilot, event.Answers = s.Turn(), s.autopilot, hooks.Refusals(p.Session, s.Refused())
+		p.Prompt, autopilot = s.Turn(), s.autopilot
+		event.Answers = append(event.Answers, hooks.Refusals(p.Session, s.Refused())...)
 	})
 	if p.Event != pretool.Before {
 		return event, nil

@@ -24,6 +24,7 @@ type session struct {
 	loaded    time.Time // when the running host read its hooks
 	hooked    time.Time // when it last started one
 	autopilot bool
+	idle      bool // the latest turn on record is over
 	agents    []string
 	asked     map[string]string // from a dialog's id to its call's
 	delegated []string
@@ -49,11 +50,12 @@ func (s *session) Add(line string) {
 			s.Now().AddStanding(strings.Clone(data.Get("content").Str))
 		case data.Get("source").Str == "" && !data.Get("isAutopilotContinuation").Bool():
 			s.Prompt(row.Get("id").Str, data.Get("content").Str)
-			s.autopilot = data.Get("agentMode").Str == "autopilot"
+			s.idle, s.autopilot = false, data.Get("agentMode").Str == "autopilot"
 		}
 	case "assistant.message":
 		if !row.Get("agentId").Exists() {
 			s.Now().AgentSaid(data.Get("content").Str)
+			s.idle = len(data.Get("toolRequests").Array()) == 0
 		}
 	case "skill.invoked":
 		if data.Get("trigger").Str == "user-invoked" {
@@ -97,9 +99,18 @@ func (h *Host) root(store string, p pretool.Payload) (id, file string) {
 	return id, filepath.Join(store, id, "events.jsonl")
 }
 
-// current reads what the host has written so far. Without a file there is nothing to use, and history tells why.
+// current reads what the host has written so far. It waits only when a call has overtaken the row of its prompt.
+// Without a file there is nothing to use, and history tells why.
 func (h *Host) current(p pretool.Payload, use func(*session)) {
-	_ = h.sessions.Read(context.Background(), p.Transcript, use)
+	behind := false
+	read := func(s *session) bool {
+		use(s)
+		behind = s.idle && p.Event == pretool.Before && s.hooked.Before(sentAt(p))
+		return !behind
+	}
+	if _ = h.sessions.Read(context.Background(), p.Transcript, func(s *session) { read(s) }); behind {
+		_ = h.sessions.Await(context.Background(), p.Transcript, read)
+	}
 }
 
 // history waits for the row of this very hook, which comes after every word that led to the call.
