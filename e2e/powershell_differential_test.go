@@ -54,13 +54,13 @@ func TestPowerShellAgrees(t *testing.T) {
 	require.NoError(t, err)
 	records, named, unread := 0, 0, 0
 	for _, program := range programs {
-		var real struct {
+		var observed struct {
 			Records []record
 			Errors  string
 		}
-		require.NoError(t, output.Decode(&real))
+		require.NoError(t, output.Decode(&observed))
 		shown := strings.TrimPrefix(program, powerShellPrelude)
-		require.Empty(t, real.Errors, shown)
+		require.Empty(t, observed.Errors, shown)
 		found, err := inspector.Inspect(t.Context(), call.Call{
 			Actions: []call.Action{call.Code{Language: "powershell", Source: program}}, Dir: w.project, Project: w.project, Home: w.home,
 		}, nil)
@@ -69,7 +69,7 @@ func TestPowerShellAgrees(t *testing.T) {
 			unread++
 			continue
 		}
-		for _, r := range real.Records {
+		for _, r := range observed.Records {
 			covering := slices.DeleteFunc(slices.Clone(found.Effects), func(e effect.Effect) bool { return !covers(e, r) })
 			if !assert.NotEmpty(t, covering, "%+v in:\n%s", r, shown) {
 				break

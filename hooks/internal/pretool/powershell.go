@@ -4,11 +4,11 @@ import "strings"
 
 // PowerShellCall is a line of PowerShell that starts a program, whatever its words hold.
 func PowerShellCall(argv ...string) string {
-	line := "&"
+	words := []string{"&"}
 	for _, word := range argv {
-		line += " " + PowerShellQuote(word)
+		words = append(words, PowerShellQuote(word))
 	}
-	return line
+	return strings.Join(words, " ")
 }
 
 // powerShellQuotes are the characters that PowerShell takes for a single quote.
