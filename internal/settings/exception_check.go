@@ -71,6 +71,9 @@ func (e exception) misspelling() string {
 // typo finds a word of the command that the tables do not list in that place, and that is one slip from a word that they do.
 // No more can be told, since they list neither every program nor every subcommand.
 func (s *Settings) typo(e exception) string {
+	if slices.Contains(s.Rules.Kinds(e.Rule), "query") {
+		return "" // the command is a statement, and starts with no program
+	}
 	words, table := strings.Fields(e.Command), program.NewTable(program.Builtin(), s.Programs)
 	for i, word := range words {
 		listed := table.Next(words[:i])
