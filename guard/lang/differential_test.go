@@ -28,6 +28,7 @@ var programs = flag.Int("programs", 300, "how many programs to compare with each
 // instance, <e> an expression, <c> a condition, <w> a new word, <n> a new name, <N> the same name again, and <b> a block.
 type grammar struct {
 	interpreter, recorder, module, importer string
+	probe                                   []string // arguments that only a recent enough interpreter accepts
 	prelude, ending                         string
 	expressions, conditions                 []string
 	simple, compound                        []string
@@ -36,6 +37,7 @@ type grammar struct {
 var grammars = map[string]grammar{
 	"python": {
 		interpreter: "python3", recorder: "record.py", module: "/work/program.py", importer: "import program",
+		probe: []string{"-c", "match 0:\n case _: pass"},
 		prelude: `import os, shutil
 from outside import coin, scramble, call, several
 class A:
@@ -45,6 +47,8 @@ class A:
     def clean(self): shutil.rmtree(self.p)
     @property
     def inner(self): return self.p + '/inner'
+    @inner.setter
+    def inner(self, p): self.p = p + 's'
 class B(A):
     def __init__(self, p): super().__init__(p + 'b')
 def pick(p, q='q', *more, last='last'):
@@ -76,7 +80,7 @@ os.environ['P'] = 'm'
 			"del <l>[0]", "scramble(<l>)", "grow(<l>, <e>)", "<l> = list(both(<e>))", "<l> = [p for p in <l> if <c>]", "<l>[len(<l>) - 1] = <e>",
 			"<d> = <d>", "<d>['p'] = <e>", "<d>['q'] = <e>", "<d>['P'.lower()] = <e>", "<d>.update(p=<e>)", "<d>.update(<d>)", "<d> = {**<d>, 'q': <e>}", "<d>.pop('q', None)",
 			"<d>.setdefault('q', <e>)", "<d> |= {'p': <e>}", "<d> = {k: p + 'x' for k, p in <d>.items()}",
-			"<o> = <o>", "<o> = A(<e>)", "<o> = B(p=<e>)", "<o> = A()", "<o>.p = <e>", "<o>.put(<e>)", "setattr(<o>, 'p', <e>)", "A.kind = <e>", "<o>.kind = <e>", "<o>.clean()",
+			"<o>.inner = <e>", "<o> = <o>", "<o> = A(<e>)", "<o> = B(p=<e>)", "<o> = A()", "<o>.p = <e>", "<o>.put(<e>)", "setattr(<o>, 'p', <e>)", "A.kind = <e>", "<o>.kind = <e>", "<o>.clean()",
 			"os.environ['P'] = <e>", "os.chdir(<w>)", "os.remove(<e>)", "shutil.rmtree(<e>)", "open(<e>, 'w')", "[os.remove(p) for p in <l>]",
 		},
 		compound: []string{
@@ -90,6 +94,7 @@ os.environ['P'] = 'm'
 	},
 	"javascript": {
 		interpreter: "node", recorder: "record.cjs", module: "/work/program.js", importer: "require('./program')",
+		probe: []string{"-e", "[].at(0)"},
 		prelude: `const fs = require('fs'), path = require('path')
 const {coin, scramble, call, several} = require('outside')
 class A {
@@ -99,6 +104,7 @@ class A {
   put(p) { this.p = p; return this }
   clean() { fs.rmSync(this.p) }
   get inner() { return this.p + '/inner' }
+  set inner(p) { this.p = p + 's' }
 }
 class B extends A { constructor(p) { super(p + 'b') } }
 function pick(p, {last = 'last'} = {}, ...more) {
@@ -124,7 +130,7 @@ process.env.P = 'm';
 			"<l> = <l>;", "<l> = [<e>, ...<l>];", "<l> = <l>.slice(1).concat(<e>);", "<l>.push(<e>);", "<l>.unshift(<e>);", "<l>[0] = <e>;", "<l>.splice(0, 1, <e>);", "<l>.reverse();",
 			"<l>.fill(<e>);", "scramble(<l>);", "grow(<l>, <e>);", "<l> = [...both(<e>)];", "<l> = <l>.filter(() => <c>);", "<l>[<l>.length] = <e>;", "<o>.extra.unshift(<e>);",
 			"<d> = <d>;", "<d>.p = <e>;", "<d>['q'] = <e>;", "<d>['P'.toLowerCase()] = <e>;", "Object.assign(<d>, {p: <e>});", "<d> = {...<d>, q: <e>};", "delete <d>.q;", "<d>.q ??= <e>;",
-			"<o> = <o>;", "<o> = new A(<e>);", "<o> = new B(<e>);", "<o> = new A;", "<o>.p = <e>;", "<o>.put(<e>).clean();", "A.kind = <e>;", "<o>.put.call(<o>, <e>);",
+			"<o>.inner = <e>;", "<o> = <o>;", "<o> = new A(<e>);", "<o> = new B(<e>);", "<o> = new A;", "<o>.p = <e>;", "<o>.put(<e>).clean();", "A.kind = <e>;", "<o>.put.call(<o>, <e>);",
 			"process.env.P = <w>;", "process.chdir(<w>);", "fs.rmSync(<e>);", "fs.writeFileSync(<e>, '');", "<l>.forEach(p => fs.rmSync(p));",
 		},
 		compound: []string{
@@ -219,6 +225,10 @@ func (m *targets) covers(actual string) bool {
 func TestEveryPathThatARealInterpreterTouchesIsNamedOrUnknown(t *testing.T) {
 	for language, grammar := range grammars {
 		t.Run(language, func(t *testing.T) {
+			if err := grammar.command(t, grammar.probe...).Run(); err != nil {
+				require.Empty(t, os.Getenv("SAYSO_NO_SKIP"), "%s is missing or too old: %v", grammar.interpreter, err)
+				t.Skip("needs Python 3.10 and Node 16.6, or later")
+			}
 			codes := make([]string, *programs)
 			for seed := range codes {
 				g := generator{grammar: grammar, Rand: rand.New(rand.NewPCG(uint64(seed), 0))}
@@ -251,6 +261,13 @@ func TestEveryPathThatARealInterpreterTouchesIsNamedOrUnknown(t *testing.T) {
 	}
 }
 
+func (g grammar) command(t *testing.T, args ...string) *exec.Cmd {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), g.interpreter, args...)
+	cmd.Dir, cmd.Env = t.TempDir(), []string{"PATH=" + os.Getenv("PATH")}
+	return cmd
+}
+
 // record runs the programs with stand-ins for every call that acts, in an empty folder.
 func record(t *testing.T, g grammar, codes []string) (touched [][]string) {
 	t.Helper()
@@ -259,9 +276,8 @@ func record(t *testing.T, g grammar, codes []string) (touched [][]string) {
 	input, err := json.Marshal(codes)
 	require.NoError(t, err)
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(t.Context(), g.interpreter, recorder)
-	cmd.Dir, cmd.Stdin, cmd.Stderr = t.TempDir(), bytes.NewReader(input), &stderr
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH")}
+	cmd := g.command(t, recorder)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &stderr
 	output, err := cmd.Output()
 	require.NoError(t, err, stderr.String())
 	require.NoError(t, json.Unmarshal(output, &touched))
