@@ -119,7 +119,9 @@ func (i *interpreter) Call(call lang.Call) (value.Value, bool) {
 	case isShell:
 		in = i.programs.Parse(name, operands)
 	default:
-		in = i.programs.Call(name, operands, named)
+		if in = i.programs.Call(name, operands, named); sweep(in, operands, named) {
+			in = i.programs.Call(name, operands, named)
+		}
 	}
 	in.Name, in.Stdin = call.Name, cmd.Stdin
 	before := len(i.Effects)
@@ -129,6 +131,23 @@ func (i *interpreter) Call(call lang.Call) (value.Value, bool) {
 	}
 	i.route(in, result)
 	return result, true
+}
+
+// sweep turns the entries of a listing that a call deletes into the folder's whole contents, and reports whether there were any.
+func sweep(in *program.Invocation, operands []value.Value, named map[string]value.Value) (swept bool) {
+	widen := func(v value.Value) value.Value {
+		if lang.IsEntry(v) && slices.ContainsFunc(in.Clauses(), func(c *program.Clause) bool { return c.Do == "delete" }) {
+			v.Text, swept = strings.TrimSuffix(v.Text, value.Name)+"*", true
+		}
+		return v
+	}
+	for at, v := range operands {
+		operands[at] = widen(v)
+	}
+	for name, v := range named {
+		named[name] = widen(v)
+	}
+	return swept
 }
 
 // lists reports whether the table lists a name. Most are not, and finding that out means trying every pattern.

@@ -36,13 +36,15 @@ func (i *interpreter) Module(name, at string) (code string, found bool) {
 }
 
 // isVague reports whether an effect is of a kind that would be stopped only because its target is not known.
-// In a module that is the ordinary state of a helper, which stays as opaque as any library's.
+// In a module that is the ordinary state of a helper, which stays as opaque as any library's, unless it deletes a tree.
 func isVague(e Effect) bool {
 	switch {
-	case slices.ContainsFunc(e.Carries, func(o Origin) bool { return o.Kind == value.Download && e.Kind == "run" || o.Kind == value.Environment }):
+	case slices.ContainsFunc(e.Carries, func(o Origin) bool {
+		return e.Kind == "run" && (o.Kind == value.Download || o.Kind == value.Decoded) || o.Kind == value.Environment
+	}):
 		return false
 	case e.Path != nil:
-		return e.Path.Place == place.Unknown
+		return e.Path.Place == place.Unknown && (e.Kind != "delete" || !e.Has("recursive"))
 	}
 	return e.Kind == "run" && !e.Has("fork-bomb") || e.Kind == "send" && value.HasHole(e.Host) || e.Kind == "kill" && value.HasHole(e.Name)
 }

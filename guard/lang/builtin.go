@@ -37,7 +37,7 @@ func (e *evaluator) collectionFunction(name string, args arguments) *object {
 			return e.listFrom(e.contents(first))
 		}
 		return e.listFrom(loosen(e.contents(first).alternatives()...))
-	case "dict", "Map", "Object.fromEntries", "collections.OrderedDict":
+	case "dict", "Map", "Object.fromEntries", "collections.OrderedDict", "types.SimpleNamespace":
 		return e.update(e.make(dict), append(args.list, e.keywords(args))...)
 	case "Object.assign":
 		return e.cases(first, func(o *object) *object {
@@ -55,6 +55,8 @@ func (e *evaluator) collectionFunction(name string, args arguments) *object {
 		})
 	case "setattr", "Reflect.set":
 		return e.cases(first, func(o *object) *object { return e.store(o, args.at(1), args.at(2)) }).as(nothing)
+	case "vars":
+		return e.index(first, text("__dict__"))
 	case "globals":
 		return e.scope.file.scope
 	case "Promise.resolve", "Promise.all", "util.promisify", "Object.freeze", "asyncio.run":
@@ -80,26 +82,26 @@ func (e *evaluator) collectionFunction(name string, args arguments) *object {
 		return e.mapped(strings.TrimPrefix(name, "array_"), args.at(1), first, args)
 	case "len", "bool", "type", "isinstance", "any", "all", "Boolean", "keys", "length", "defined", "exists":
 		return unknown()
-	case "os.chdir", "process.chdir", "Deno.chdir", "Dir.chdir", "chdir":
+	case "argparse.ArgumentParser":
+		e.operands = 0
+	case "os.chdir", "process.chdir", "contextlib.chdir", "Deno.chdir", "zx.cd", "shelljs.cd", "cd", "Dir.chdir", "chdir":
 		e.set(&e.dir, combine([]*object{e.get(&e.dir), first}, func(parts []*object) *object { return text(joinPath(parts, true).Text) }))
 		return unknown()
 	case "exec", "eval":
-		if !e.flat && (name == "exec") == e.python {
-			e.spoil(first)
+		for s := e.scope; s != nil && !e.flat && (name == "exec") == e.python; s = s.outer {
+			e.spoilFields(s, first)
 		}
 	}
 	return nil
 }
 
-// spoil makes unknown the texts in the variables that a piece of code may assign.
-func (e *evaluator) spoil(code *object) {
-	for s := e.scope; s != nil; s = s.outer {
-		for _, name := range s.keys {
-			if c := s.fields[name]; c.held != nil && c.held.name == "" && c.held.kind < function && (!code.Known() || strings.Contains(code.Text, name)) {
-				e.add(c, unknown())
-			}
-			e.spend(1 + len(code.Text)/64)
+// spoilFields makes unknown the texts in the variables or fields that a piece of code may assign.
+func (e *evaluator) spoilFields(o, code *object) {
+	for _, name := range o.keys {
+		if c := o.fields[name]; c.held != nil && c.held.name == "" && c.held.kind < function && (!code.Known() || strings.Contains(code.Text, name)) {
+			e.add(c, unknown())
 		}
+		e.spend(1 + len(code.Text)/64)
 	}
 }
 
@@ -216,25 +218,20 @@ func (e *evaluator) builtinMethod(o *object, name string, args arguments) *objec
 			}
 			return unknown(o, by).with(strings.Replace(o.Text, first.Text, by.Text, count))
 		}
-	case "add_argument":
-		for _, flag := range args.list {
-			e.flags[flag.Text] = args.named["default"] == nil && (args.named["action"] == nil || args.named["action"].Text == "store_true")
-		}
-	case "parse_args":
-		if len(args.list) == 0 || first.kind == nothing || first.kind == list && len(e.contents(first).items) == len(e.program.Args) {
-			return unknown().as(option)
-		}
 	case "then":
 		result := unknown()
 		e.callBack(args.from(1), unknown())
 		e.maybe(func() { result = e.invoke(first, args.of(o)) })
 		return result
 	case "forEach", "map", "flatMap", "filter", "find", "some", "every":
+		if e.python && len(args.list) == 2 { // a pool's map(f, items)
+			o = args.at(1)
+		}
 		if first.isDefined() || first.name != "" {
 			return e.mapped(name, o, first, args)
 		}
 	}
-	return nil
+	return e.parserMethod(o, name, args)
 }
 
 func characters(codes []*object) *object {

@@ -19,6 +19,7 @@ type arguments struct {
 	loose    bool // the list has a part of unknown length
 	named    map[string]*object
 	others   *object // what a parameter gets that is given nothing
+	anyNamed bool    // one that has a default may get that too
 	text     string  // of the whole call
 	method   string
 	unlikely bool // nothing says that the functions among them are called
@@ -70,7 +71,7 @@ func (e *evaluator) keywords(args arguments) *object {
 func (e *evaluator) nameFields(args *arguments, options *object) {
 	for _, o := range options.usable() {
 		if o.kind != dict || o.rest != nil && o.rest.held != nil {
-			args.others = unknown(o)
+			args.others, args.anyNamed = unknown(o), true
 		}
 		for i := 0; o.kind == dict && i < len(o.keys); i++ {
 			if held := e.own(o, o.keys[i]); held != nil {
@@ -200,7 +201,7 @@ func (e *evaluator) callMethod(o *object, args arguments) *object {
 		return e.cases(e.contents(args.at(1)), func(s *object) *object {
 			return e.invoke(o, arguments{list: s.items, loose: s.loose, text: args.text})
 		})
-	} else if (o.name != "" || o.kind == scope) && name != "then" && name != "slice" {
+	} else if (o.name != "" || o.kind == scope || o.kind == option && e.options.fields[name] != nil) && name != "then" && name != "slice" {
 		return e.invoke(e.member(o, name), args)
 	} else if result := e.collectionMethod(o, name, args); result != nil {
 		return result
@@ -351,11 +352,16 @@ func (e *evaluator) lose(name string, args arguments, produced *object) {
 		return
 	}
 	for i := 0; i < len(args.list) && !onlyReads(name); i++ {
-		if args.list[i].kind == list || e.python || i == 0 && len(args.list) > 1 {
-			e.escape(args.list[i])
+		if o := args.list[i]; o.kind == instance && i == 0 && len(args.list) > 1 { // merge(this, options)
+			e.spoilFields(o, unknown())
+		} else if o.kind == list || e.python || i == 0 && len(args.list) > 1 {
+			e.escape(o)
 		}
 	}
-	args.unlikely = !callsAtOnce(name)
+	if o := args.named["namespace"]; o != nil && o.kind == instance { // for argparse to fill
+		e.store(o, unknown(), unknown())
+	}
+	args.unlikely = !callsAtOnce(name) && (name != "action" || !e.runsAction(args.text))
 	e.callBack(args, produced)
 }
 

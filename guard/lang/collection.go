@@ -21,7 +21,7 @@ func (e *evaluator) listFrom(s *object) *object {
 
 func (e *evaluator) extend(l, more *object) {
 	e.holds(l, more)
-	e.set(l.rest, e.merge(nil, concat(l.rest.held, more)))
+	e.set(l.rest, e.merge(nil, concat(e.get(l.rest), more)))
 }
 
 func concat(a, b *object) *object {
@@ -267,6 +267,9 @@ func (e *evaluator) flatten(o *object) *object {
 func (e *evaluator) mapped(name string, o, f *object, args arguments) *object {
 	results := e.list()
 	e.iterate(o, func(item *object) {
+		if f.kind == function {
+			item = e.picked(item, f.code)
+		}
 		if args = args.of(item); f.isDefined() && !e.python {
 			args = args.of(item, anyNumber(), o)
 		}
@@ -276,6 +279,10 @@ func (e *evaluator) mapped(name string, o, f *object, args arguments) *object {
 		case "flatMap":
 			e.extend(results, e.flatten(result))
 		case "filter":
+			if f.kind == function && f.code.Kids[1].Is(tree.Jump) {
+				_, patterns := e.tested(f.code.Kids[1].Kids[0])
+				item = narrowed(item, patterns)
+			}
 			e.maybe(func() { e.extend(results, sequenceOf(false, item)) })
 		}
 		if name != "map" && name != "forEach" {

@@ -2,12 +2,10 @@ package lang
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/sayso-guard/sayso/guard/lang/tree"
-	"github.com/sayso-guard/sayso/guard/value"
 )
 
 const (
@@ -16,8 +14,7 @@ const (
 
 	// Past these, loops are not unrolled, modules are not followed, and each function is followed
 	// just once more, with unknown arguments. The given code and its modules are counted apart.
-	detailSteps = 300_000
-	moduleSteps = 100_000
+	detailSteps = 100_000
 	detailDepth = 1_000
 )
 
@@ -37,7 +34,8 @@ type evaluator struct {
 	functions []*object // of the given code
 	later     []func()  // callbacks, which may also run after all else
 	entered   map[*tree.Node]*entry
-	flags     map[string]bool // the options that the code declares, and that are off unless given
+	options   *object // what the command line gives the options that the code declares
+	operands  int     // how many of those have no dashes; negative once their places cannot be told
 
 	unlikely bool               // the code is read though nothing was seen to run it
 	again    bool               // it has been read before
@@ -55,16 +53,17 @@ type frame struct {
 }
 
 func walkScript(ctx context.Context, program Program, machine Machine) error {
-	e := &evaluator{ctx: ctx, program: program, machine: machine, modules: map[string]*object{}, flags: map[string]bool{}, entered: map[*tree.Node]*entry{}}
+	e := &evaluator{ctx: ctx, program: program, machine: machine, modules: map[string]*object{}, entered: map[*tree.Node]*entry{}}
+	e.nested = map[[2]*object]bool{}
 	e.python = strings.HasPrefix(program.Language, "python")
 	e.flat = !e.python && program.Language != "javascript" && program.Language != "mongo"
-	e.dir.held, e.externals, e.reported = text(""), e.make(scope), map[string]*object{}
+	e.dir.held, e.externals, e.options, e.reported = text(""), e.make(scope), e.make(scope), map[string]*object{}
 	e.scope = e.newModule(&file{path: program.File}, "__main__")
 	if e.locals = e.scope; program.Language == PythonModule {
 		e.runModule(program.Code.Text)
 		return e.err
 	}
-	root, err := tree.Parse(program.Language, program.Code.Text)
+	root, err := parse(program.Language, program.Code.Text)
 	if err != nil {
 		return err
 	}
@@ -113,9 +112,9 @@ func (e *evaluator) charge(o *object) *object {
 // affords reports whether there is work left to follow code of a file in detail.
 func (e *evaluator) affords(f *file) bool {
 	if f.imported {
-		return e.moduleSteps < moduleSteps && e.depth < detailDepth
+		return e.moduleSteps < detailSteps && e.depth < detailDepth
 	}
-	return e.steps-e.moduleSteps < moduleSteps && e.depth < detailDepth
+	return e.steps-e.moduleSteps < detailSteps && e.depth < detailDepth
 }
 
 func (e *evaluator) eval(n *tree.Node) *object {
@@ -202,7 +201,9 @@ func (e *evaluator) leave(n *tree.Node) {
 			e.yielded = e.list()
 			e.yielded.born, e.yielded.rest.born = e.locals.born, e.locals.born
 		}
-		e.extend(e.yielded, e.items(n.Kids, &arguments{}))
+		if e.extend(e.yielded, e.items(n.Kids, &arguments{})); e.locals.code == nil || e.locals.code.Text != tree.Comprehension {
+			e.jump("return") // the caller goes on with things as they are now
+		}
 		return
 	case n.Kids[0] != nil:
 		o := e.eval(n.Kids[0])
@@ -247,7 +248,7 @@ func (e *evaluator) suppose(runs bool, n *tree.Node) *object {
 func (e *evaluator) loop(n *tree.Node) {
 	e.iterate(e.eval(n.Kids[1]), func(item *object) {
 		e.inScope(!e.python, func() {
-			e.bind(n.Kids[0], item, "")
+			e.bind(n.Kids[0], e.picked(item, n.Kids[2]), "")
 			e.eval(n.Kids[2])
 		})
 	})
@@ -280,6 +281,7 @@ func (e *evaluator) operator(n *tree.Node) *object {
 		all := append([]*object{unknown()}, e.evalAll(n.Kids)...)
 		return all[len(all)-1]
 	}
+	dir := e.dir.held
 	left := e.eval(n.Kids[0])
 	yes, no := left.truth()
 	switch n.Text {
@@ -303,6 +305,14 @@ func (e *evaluator) operator(n *tree.Node) *object {
 		return anyNumber()
 	case "decorate":
 		return e.decorate(left, e.eval(n.Kids[1]))
+	case "command":
+		return e.command(left, e.eval(n.Kids[1]))
+	case "with": // what moved to another folder on the way in is likely to move back
+		moved := e.dir.held != dir
+		if e.eval(n.Kids[1]); moved {
+			e.add(&e.dir, dir)
+		}
+		return unknown()
 	case "enter":
 		return e.enter(left)
 	case "default", "import *":
@@ -348,11 +358,6 @@ func (e *evaluator) equal(left, right *object) (yes, no bool) {
 		}
 	}
 	return yes, no
-}
-
-// isGiven reports whether the program's command line may hold a word that passes the test.
-func (e *evaluator) isGiven(test func(word string) bool) bool {
-	return slices.ContainsFunc(e.program.Args, func(word value.Value) bool { return !word.Known() || test(word.Text) })
 }
 
 func (e *evaluator) arithmetic(operator string, left, right *object) *object {

@@ -11,8 +11,13 @@ import (
 
 // entry is how far a function's body has been followed.
 type entry struct {
-	active  [][]*object // the arguments of the calls that have not returned
-	general bool        // it has been followed with unknown arguments, for want of steps
+	active  []activation // the calls that have not returned
+	general bool         // it has been followed with unknown arguments, for want of steps
+}
+
+type activation struct {
+	f, self *object
+	list    []*object
 }
 
 func (e *evaluator) define(n *tree.Node) *object {
@@ -164,16 +169,16 @@ func (e *evaluator) follow(f, self *object, args arguments) *object {
 	}
 	// A helper that wraps a module, as bundlers write them, is always followed: else every call into that module would be lost.
 	general := !e.affords(f.file) && (len(args.list) != 1 || args.list[0].name == "" || e.depth >= detailDepth)
-	if general && state.general || !state.admits(&args) {
+	if general && state.general || !state.admits(f, self, &args) {
 		return result
 	} else if general {
 		args, state.general = arguments{others: result, list: slices.DeleteFunc([]*object{self}, func(o *object) bool { return o == nil || f.code.Text == "this" })}, true
 	}
 	outer := e.frame
-	state.active = append(state.active, args.list)
+	state.active = append(state.active, activation{f, self, args.list})
 	for _, c := range e.within("return", func() {
 		e.frame = frame{scope: e.newScope(f.outer)}
-		if e.locals = e.scope; f.code.Text == "this" {
+		if e.locals, e.scope.code = e.scope, f.code; f.code.Text == "this" {
 			e.scope.field("this").held = cmp.Or(self, unknown())
 			e.scope.field("arguments").held = e.listFrom(sequenceOf(args.loose || args.others != nil, args.list...))
 		}
@@ -198,20 +203,23 @@ func endsInJump(n *tree.Node) bool {
 	return n.Is(tree.Jump) || n.Is(tree.Block) && len(n.Kids) > 0 && endsInJump(n.Kids[len(n.Kids)-1])
 }
 
-// admits reports whether a call adds to the calls of the same function that it is within.
+// admits reports whether a call adds to the calls of the same function that it is within, by its closure, receiver or arguments.
 // The second time round, a text that is not just the earlier one made longer becomes unknown.
-func (s *entry) admits(args *arguments) bool {
+func (s *entry) admits(f, self *object, args *arguments) bool {
 	if len(s.active) == 0 {
 		return true
 	}
-	earlier, differs := arguments{list: s.active[len(s.active)-1]}, false
+	last := s.active[len(s.active)-1]
+	earlier, differs := arguments{list: last.list}, f != last.f || self != last.self
 	args.list = slices.Clone(args.list)
 	for i, o := range args.list {
-		if was := earlier.at(i); o.Text == was.Text || was.isUnknown() || o.kind == number {
-			continue
-		} else if len(s.active) == 1 {
+		switch was := earlier.at(i); {
+		case o.body != nil && was.body != nil:
+			differs = differs || o.body != was.body
+		case o.Text == was.Text || was.isUnknown() || o.kind == number:
+		case len(s.active) == 1:
 			differs = true
-		} else if !strings.HasPrefix(o.Text, was.Text) {
+		case !strings.HasPrefix(o.Text, was.Text):
 			args.list[i], differs = unknown(o), true
 		}
 	}
@@ -239,6 +247,8 @@ func (e *evaluator) bindParameters(f *object, args arguments) {
 			o, rest = rest[0], rest[1:]
 		case len(rest) > 0:
 			o = oneOf(append(slices.Clip(rest), e.own(f, "="+target.Text), none())...)
+		case parameter.Is(tree.Assign) && args.anyNamed:
+			o = oneOf(e.own(f, "="+target.Text), args.others)
 		case parameter.Is(tree.Assign):
 			o = cmp.Or(e.own(f, "="+target.Text), none())
 		default:

@@ -25,13 +25,14 @@
 //
 // What is not modelled widens to unknown: an operator or syntax without a rule,
 // a list or a dict that is handed to unknown code, a value that keeps changing.
-// Two things are assumed instead: that None is not used as a path, and that
-// unknown code leaves an instance's fields alone.
+// Two things are assumed instead: that None is not used as a path, and that unknown
+// code sets an instance's fields only when called as merge(instance, data) is.
 //
 // The given code is judged whole, with its dead branches and the functions that
 // nothing calls. Of a module of the project (module.go), only what can be seen
 // to run is: its top level, the functions that are called, and the branches
-// that their arguments leave open. A handler that it merely registers is not.
+// that their arguments leave open. A handler that it merely registers is not,
+// except for the subcommand that the command line names (option.go).
 //
 // In Ruby, Perl, PHP and awk the order of statements is not read, so a variable
 // stands for every value that it is given anywhere.

@@ -19,6 +19,9 @@ type recorder struct{ calls []string }
 
 func show(v value.Value) string {
 	text := v.String()
+	if lang.IsEntry(v) {
+		text += "<entry>"
+	}
 	for _, source := range v.Sources {
 		text += "<" + strings.TrimSpace(string(source.Kind)+" "+source.Name) + ">"
 	}
@@ -103,8 +106,35 @@ var cases = map[string][][2]string{
 		{"p = 'a'\nraise E(f(1)) from g(p)\nf(p)", `f(1); E(…); g(a); f(a)`},
 		{"def g():\n  d = {'p': 'a'}\n  if x: return d\n  d['p'] = 'b'\n  return d\nf(g()['p'])", `f(a); f(b)`},
 		{`list(map(os.remove, ['a']))`, `os.remove(a)`},
+		{"c = []\nwhile x: c.append('a')\nf(c[1])", `f(a)`},
+		{`p = Path('/a/b/c.x'); f(p.parents[1], p.name, p.with_name('d'), p.with_suffix('.y'), p.joinpath('e').resolve().as_posix())`, `f(/a, c.x, /a/b/d, /a/b/c.y, /a/b/c.x/e)`},
+		{`f(os.path.dirname('/a/b'), os.path.basename('/a/b'), os.path.dirname(x), ' a '.strip(), 'a/'.rstrip('/'), '{1}{0}'.format('a', 'b'))`, `f(/a, b, …, a, a, ba)`},
+		{"for i, (a, b) in enumerate(zip(['a'], {'k': 1})): f(a, b, next(iter(['c'])))", `f(a, k, c)`},
+		{"c = shlex.split('a b')\nc.extend(['c'])\nf(c)", `f([a b c])`},
+		{"class A:\n  p = 'a'\n  @classmethod\n  def g(c, q: str, /) -> None: f(c.p, q)\n  def __call__(self): self.g('b')\nA()()", `f(a, b)`},
+		{"class A:\n  def __enter__(self): return 'a'\n  def __exit__(self, *e): g()\nwith (A() as p): f(p)", `f(a); g()`},
+		{"def g(): yield from ['a', 'b']\nfor p in g(): f(p)", `f(a); f(b)`},
+		{`Pool().map(os.remove, ['a'])`, `Pool(); os.remove(a)`},
+		{"def g():\n  os.chdir('/a')\n  yield\n  os.chdir('/b')\nwith g(): f()", `f() @/a; f() @/b`},
+		{"with contextlib.chdir('/a'): f()\ng()", `f() @/a; g() @/a; g()`},
+		{"class A:\n  q = 'a'\n  @p.setter\n  def p(self, p): self.q = p\no = A()\no.p = 'b'\nf(o.q)", `f(b)`},
+		{"class A:\n  def __init__(self, **k):\n    self.p = 'a'\n    vars(self).update(k)\nf(A(p='b').p)", `f(b)`},
+		{"def g(p='a'): f(p)\ng(**k)", `f(a); f(…)`},
+		{"class A:\n  def __init__(self, p, *inner): self.p, self.inner = p, inner\n  def g(self):\n    f(self.p)\n    for o in self.inner: o.g()\nA('a', A('b')).g()", `f(a); f(b); .g()`},
+		{"for p in os.listdir('d'): f('d/' + p)", `f(d/…<entry>)`},
+		{"for p in os.listdir('d'):\n  if not p.startswith('a'): continue\n  f('d/' + p)", `f(d/…)`},
+		{"for p in Path('d').iterdir():\n  if p.suffix == '.a': p.unlink()", `Path.unlink(d/*.a)`},
 	},
 	"javascript": {
+		{`class A { q = 'a'; set p(p) { this.q = p } }; o = new A; o.p = 'b'; f(o.q)`, `f(b)`},
+		{`class A { p = 'a'; constructor(o) { merge(this, o) } }; f(new A(x).p)`, `merge(…, …); f(a); f(…)`},
+		{`const m = new Map([['k', 'a']]); m.set('l', 'b'); for (const [k, p] of m) f(k, p); for (var k in {c: 1}) f(k)`, `f(k, a); f(l, b); f(c)`},
+		{`function g(p, q) { f(p, q) }; g.bind(null, 'a')('b'); g.apply(null, ['c', 'd'])`, `f(a, b); f(c, d)`},
+		{`const {a, ...rest} = {a: 'a', ['b']: 'b'}; f(rest.b, ['c'].flatMap(p => [p, 'd']))`, `f(b, [c d])`},
+		{"#!/bin/node\nimport type {T} from 't'\nimport fs = require('fs-extra')\ndeclare const z: T[]\ntype U<V> = V extends T ? keyof V : never\nclass A implements T { @d() p: T | 'x' = 'a' }\nfs.rm(new A().p)", `d(); fs.rm(a)`},
+		{`const A = 'x'; enum E { A = 'a', B }; f(E.A, E.B, A)`, `f(a, …, x)`},
+		{`for (const e of fs.readdirSync('d', o)) f('d/' + e.name)`, `f(d/…<entry>)`},
+		{`fs.readdirSync('d').map(p => 'd/' + p).filter(p => p.endsWith('.a')).forEach(p => f(p))`, `f(d/*.a)`},
 		{`const c = ['a']; c.fill(x); f(c)`, `f([a]); f([a …]); f([…])`},
 		{"// a\rf(1); // b\u2028g(2); \u00a0h\ufeff(3); i\v(4)", `f(1); g(2); h(3); i(4)`},
 		{`const {rmSync: r} = require('node:fs'); r('/a', {recursive: true})`, `fs.rm(/a, …, recursive=true)`},
@@ -123,6 +153,7 @@ var cases = map[string][][2]string{
 	},
 	"ruby": {
 		{"d = 'x'; system \"rm #{d}\"; `a`; %x(b) # f()", `system(rm x); backticks(a); backticks(b)`},
+		{"system <<~A\nb\nA\nsystem %Q(c (d))", "system(b\n); system(c (d))"},
 		{`FileUtils.rm_rf Dir.home, secure: true`, `FileUtils.rm_rf(/home/dev, secure=true)`},
 		{`puts 'system("a")' if x =~ /"/`, `puts(system("a")); x()`},
 	},
@@ -226,6 +257,12 @@ func TestWorkThatWouldGrowWithItsSquareIsRefused(t *testing.T) {
 		program := lang.Program{Language: row[0], Code: value.Of(strings.Join(code, "\n"))}
 		assert.ErrorIs(t, lang.Walk(t.Context(), program, silent{}), lang.ErrTooComplex, row[2])
 	}
+}
+
+func TestOneListMayBeInManyOthers(t *testing.T) {
+	calls, err := walk(t, "python", "a = ['a']\n"+strings.Repeat("b = [a]\n", 20_000)+"f(b[0][0])")
+	require.NoError(t, err)
+	assert.Equal(t, "f(a)", calls)
 }
 
 func TestUnknownLanguage(t *testing.T) {

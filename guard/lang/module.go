@@ -27,11 +27,23 @@ type file struct {
 	starred  []string // the libraries of "from module import *"
 }
 
-// trees holds the modules that were parsed last, by their language and content.
+// trees holds the files that were parsed last, by their language and content.
 var trees = sync.OnceValue(func() *lru.Cache[[2]string, *tree.Node] {
 	cache, _ := lru.New[[2]string, *tree.Node](2 * maxModules) // it fails only for a size below 1
 	return cache
 })
+
+func parse(language, code string) (*tree.Node, error) {
+	key := [2]string{language, code}
+	if root, cached := trees().Get(key); cached {
+		return root, nil
+	}
+	root, err := tree.Parse(language, code)
+	if err == nil && len(code) <= maxModuleBytes {
+		trees().Add(key, root)
+	}
+	return root, err
+}
 
 func (e *evaluator) newModule(f *file, name string) *object {
 	m := e.make(scope)
@@ -61,17 +73,13 @@ func (e *evaluator) load(name string, paths ...string) *object {
 		if e.modules[at] = nil; !found || len(code) > maxModuleBytes {
 			continue
 		}
-		key := [2]string{"javascript", code}
+		language := "javascript"
 		if e.python {
-			key[0] = "python"
+			language = "python"
 		}
-		root, cached := trees().Get(key)
-		if !cached {
-			var err error
-			if root, err = tree.Parse(key[0], key[1]); err != nil {
-				continue
-			}
-			trees().Add(key, root)
+		root, err := parse(language, code)
+		if err != nil {
+			continue
 		}
 		outer := e.frame
 		m = e.newModule(&file{path: at, imported: true}, name)
@@ -91,15 +99,15 @@ func (e *evaluator) module(name string) *object {
 		importer.Import(name)
 	}
 	external := strings.ReplaceAll(strings.TrimPrefix(strings.TrimPrefix(name, "node:"), "npm:"), "/", ".")
-	if e.flat || !strings.HasPrefix(name, ".") && !path.IsAbs(name) {
-		return e.global(external)
-	}
-	if !path.IsAbs(name) {
-		name = path.Join(e.folder(), name)
-	}
-	paths := []string{name + ".js", name + ".ts", name + ".tsx", name + "/index.js", name + "/index.ts"}
-	if extension := path.Ext(name); strings.HasSuffix(extension, "js") || strings.HasSuffix(extension, "ts") { // TypeScript names a file as it will be called
-		paths = []string{name, name[:len(name)-2] + "ts"}
+	var paths []string
+	switch {
+	case e.flat:
+	case path.IsAbs(name):
+		paths = moduleFiles(name)
+	case strings.HasPrefix(name, "."):
+		paths = moduleFiles(path.Join(e.folder(), name))
+	case strings.HasPrefix(name, "@/"), strings.HasPrefix(name, "~/"): // no package has such a name, and by custom it is the project's source
+		paths = append(moduleFiles(path.Join(e.program.Dir, "src", name[2:])), moduleFiles(path.Join(e.program.Dir, name[2:]))...)
 	}
 	m := e.load(external, paths...)
 	if m == nil {
@@ -108,6 +116,13 @@ func (e *evaluator) module(name string) *object {
 		return exports
 	}
 	return m
+}
+
+func moduleFiles(name string) []string {
+	if extension := path.Ext(name); strings.HasSuffix(extension, "js") || strings.HasSuffix(extension, "ts") { // TypeScript names a file as it will be called
+		return []string{name, name[:len(name)-2] + "ts"}
+	}
+	return []string{name + ".js", name + ".ts", name + ".tsx", name + "/index.js", name + "/index.ts"}
 }
 
 // folder is that of the present file, or the one in which the code began.

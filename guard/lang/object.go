@@ -46,7 +46,7 @@ type object struct {
 	origin *Call  // the call that began the chain of methods that led here
 
 	items []*object // of a sequence; or the bases of a class, an instance's class, a bound function's arguments
-	loose bool      // the items may come in any order and number; an option is not given
+	loose bool      // the items may come in any order and number
 	*body
 }
 
@@ -252,7 +252,7 @@ func join(parts []*object, separator string) *object {
 // truth says which ways a condition can go.
 func (o *object) truth() (yes, no bool) {
 	for _, o := range o.alternatives() {
-		isFalse := o.kind == nothing || o.kind == option && o.loose || o.Text == "" || o.kind == boolean && o.Text == "false" || o.kind == number && o.Text == "0"
+		isFalse := o.kind == nothing || o.Text == "" || o.kind == boolean && o.Text == "false" || o.kind == number && o.Text == "0"
 		isTrue := !isFalse && (o.kind >= function || o.Known() && (o.kind != number || o.Text[0] != '0'))
 		yes, no = yes || !isFalse, no || !isTrue
 	}

@@ -5,7 +5,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/sayso-guard/sayso/guard/lang/tree"
 	"github.com/sayso-guard/sayso/guard/value"
 )
 
@@ -66,7 +65,9 @@ func (e *evaluator) pathFunction(name string, args arguments) *object {
 		}
 		return e.some(matches(first))
 	case "os.listdir", "fs.readdir":
-		return e.some(text(value.Name))
+		return e.some(matches(text(value.Name)))
+	case "os.scandir":
+		return e.pathMethod(cmp.Or(append(args.list, text("."))...), "iterdir", args)
 	case "os.walk":
 		names := e.some(matches(text("*")))
 		return e.some(e.list(matches(joinPath([]*object{first, text("**")}, false)), names, names))
@@ -94,7 +95,7 @@ func (e *evaluator) pathMethod(o *object, name string, args arguments) *object {
 	case "rglob":
 		return e.some(matches(inside(text("**"), args.at(0))))
 	case "iterdir":
-		return e.some(inside(text(value.Name)))
+		return e.some(matches(inside(text(value.Name))))
 	}
 	return nil
 }
@@ -103,6 +104,8 @@ func pathMember(o *object, name string) *object {
 	switch name {
 	case "parent":
 		return parentOf(o).as(pathObject)
+	case "path": // of what scandir gives
+		return o.as(plain)
 	case "parents":
 		parents := make([]*object, 8)
 		for i := range parents {
@@ -113,6 +116,8 @@ func pathMember(o *object, name string) *object {
 	case "name", "stem":
 		if o.Known() && !o.Glob && name == "name" {
 			return text(path.Base(o.Text))
+		} else if IsEntry(o.Value) && name == "name" {
+			return matches(text(value.Name))
 		}
 		return text(value.Name)
 	}
@@ -126,41 +131,6 @@ func matches(pattern *object) *object {
 }
 
 func asPath(o *object) *object { return o.as(pathObject) }
-
-// narrow gives a variable that stands for any file of a folder the pattern that a condition tests it against.
-func (e *evaluator) narrow(condition *tree.Node) {
-	if name, patterns := e.tested(condition); patterns != nil && e.python && e.owner(name) == e.scope {
-		e.set(e.scope.field(name), e.own(e.scope, name).each(func(o *object) *object {
-			if o.Glob && o.Text == "*" {
-				return patterns.each(matches)
-			}
-			return o
-		}))
-	}
-}
-
-func (e *evaluator) tested(n *tree.Node) (name string, patterns *object) {
-	switch {
-	case !n.Is(tree.Operator) && !n.Is(tree.Call) || len(n.Kids) != 2 || e.depth > detailDepth:
-	case n.Kind == tree.Operator && (n.Text == "and" || n.Text == "or"):
-		e.depth++
-		name, patterns = e.tested(n.Kids[0])
-		e.depth--
-		if other, more := e.tested(n.Kids[1]); n.Text == "and" && patterns == nil {
-			return other, more
-		} else if n.Text == "or" && (other != name || patterns == nil || more == nil) {
-			return "", nil
-		} else if n.Text == "or" {
-			patterns = oneOf(patterns, more)
-		}
-	case n.Text == "==" && n.Kids[0].Is(tree.Name) && n.Kids[1].Is(tree.String):
-		return n.Kids[0].Text, text(n.Kids[1].Text)
-	case n.Kind == tree.Call && n.Kids[0].Is(tree.Member) && n.Kids[0].Kids[0].Is(tree.Name) && n.Kids[0].Kids[1].Is(tree.String) &&
-		n.Kids[0].Kids[1].Text == "endswith" && !n.Kids[1].Is(tree.Call):
-		return n.Kids[0].Kids[0].Text, join([]*object{text("*"), e.element(e.flatten(e.eval(n.Kids[1])))}, "")
-	}
-	return name, patterns
-}
 
 func pathOrUnknown(name string) *object { return text(cmp.Or(name, value.Unknown)) }
 

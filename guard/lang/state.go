@@ -26,6 +26,7 @@ type state struct {
 	clock   int // it ticks when a region opens or may be left
 	region  *region
 	history []change
+	nested  map[[2]*object]bool // which list or dict has been put in which
 }
 
 // A region is code that may not run, or not to its end.
@@ -223,9 +224,9 @@ func (e *evaluator) holds(holder, o *object) {
 			for _, item := range held.items {
 				e.holds(holder, item)
 			}
-		} else if (held.kind == list || held.kind == dict) && !slices.Contains(held.holders, holder) {
-			held.holders = append(held.holders, holder)
-			e.spend(len(held.holders) / 16)
+		} else if pair := [2]*object{holder, held}; (held.kind == list || held.kind == dict) && !e.nested[pair] {
+			held.holders, e.nested[pair] = append(held.holders, holder), true
+			e.spend(1)
 		}
 	}
 	if !slices.ContainsFunc(o.alternatives(), func(o *object) bool { return o.Sources != nil }) {

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -147,6 +148,8 @@ func (e *evaluator) store(holder, key, o *object) *object {
 	case holder.name != "" && key.Known():
 		name := holder.name + "." + key.Text
 		e.add(e.externals.field(name), oneOf(e.global(name), o))
+	case holder.kind == option && key.Known():
+		e.add(e.options.field(key.Text), oneOf(e.member(holder, key.Text), o))
 	case holder.body == nil:
 	case key.choices != nil:
 		e.cases(key, func(key *object) *object { return e.store(holder, key, o) })
@@ -160,6 +163,8 @@ func (e *evaluator) store(holder, key, o *object) *object {
 			}
 			e.spend(1)
 		}
+	case holder.kind == instance && e.inherited(holder.items, tree.Setter+key.Text) != nil:
+		e.invoke(e.lookUp(holder, tree.Setter+key.Text), arguments{list: []*object{o}})
 	default:
 		c := holder.field(key.Text)
 		switch { // what it had before, for a branch that does not set it
@@ -192,10 +197,10 @@ func (e *evaluator) member(o *object, name string) *object {
 	case o.kind == pathObject:
 		return pathMember(o, name)
 	case o.kind == option && o.Text == value.Unknown:
-		return e.option(name)
+		return cmp.Or(e.own(e.options, name), o)
 	case name == "length" || name == "status_code" || name == "status" || name == "returncode":
 		return unknown()
-	case name == "href" || name == "pathname" && !strings.Contains(o.Text, "://") || name == "name" && o.Text == temporaryFile:
+	case name == "href" || name == "pathname" && !strings.Contains(o.Text, "://") || name == "name" && strings.HasSuffix(o.Text, value.Name):
 		return o
 	case name == "__dict__" && o.kind == instance:
 		return &object{Value: o.Value, kind: dict, body: o.body}
@@ -203,15 +208,6 @@ func (e *evaluator) member(o *object, name string) *object {
 		return none()
 	}
 	return o.part()
-}
-
-// option is the value of a parsed option. A flag that the command line does not give is off.
-func (e *evaluator) option(name string) *object {
-	flag := "--" + strings.ReplaceAll(name, "_", "-")
-	return &object{Value: value.From(), kind: option, loose: e.flags[flag] && !e.isGiven(func(word string) bool {
-		word, _, _ = strings.Cut(word, "=")
-		return strings.HasPrefix(word, "-") && (!strings.HasPrefix(word, "--") || strings.HasPrefix(flag, word))
-	})}
 }
 
 func (e *evaluator) getenv(name *object) *object {

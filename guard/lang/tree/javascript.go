@@ -47,6 +47,8 @@ func (p *parser) javascriptStatement() *Node {
 		return node(Jump, word, nil)
 	case p.accept("return"):
 		return node(Jump, word, p.sequence())
+	case p.peek().is("enum") && p.wordFollows(), p.peek().is("const") && following.is("enum"):
+		return p.enum()
 	case p.peek().is("const", "let", "var"), p.peek().is("using") && p.wordFollows():
 		return p.declarations()
 	case p.peek().is("function", "class"), p.peek().is("async") && following.is("function"):
@@ -239,7 +241,7 @@ func (p *parser) property(inClass bool) *Node {
 	case p.peek().is("(", "<") && accessor == "get":
 		return node(Pair, "", key, node(Operator, "decorate", name("property"), p.method()))
 	case p.peek().is("(", "<") && accessor == "set":
-		return node(Pair, "", node(String, "set "+t.text), p.method())
+		return node(Pair, "", node(String, Setter+t.text), p.method())
 	case p.peek().is("(", "<"):
 		return node(Pair, "", key, p.method())
 	case inClass && p.accept(":"):

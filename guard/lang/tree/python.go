@@ -32,9 +32,9 @@ func (p *parser) pythonStatement() *Node {
 			items = p.tuple(enter)
 		}
 		if head := p.written(start); strings.Contains(head, "suppress") || strings.Contains(strings.ToLower(head), "raises") {
-			return node(Block, "", items, node(Try, "", p.body()))
+			return node(Operator, "with", items, node(Try, "", p.body()))
 		}
-		return node(Block, "", items, p.body())
+		return node(Operator, "with", items, p.body())
 	case p.peek().is("match") && p.token(p.at+1).kind != operatorToken && p.opensBlock():
 		return p.match()
 	case p.peek().is("def", "class", "@"):
@@ -173,7 +173,7 @@ func (p *parser) definition() *Node {
 		if !n.Is(Assign) {
 			return decorator
 		}
-		return assign(n.Kids[0], node(Operator, "decorate", decorator, n.Kids[1]))
+		return decorated(decorator, n.Kids[0], n.Kids[1])
 	}
 	isClass := p.peek().is("class")
 	if !p.accept("def", "class") || p.peek().kind != nameToken {
@@ -191,6 +191,26 @@ func (p *parser) definition() *Node {
 		p.expression()
 	}
 	return assign(target, function("", parameters, p.body()))
+}
+
+func decorated(decorator, target, f *Node) *Node {
+	isMethod := func(n *Node, key string) bool { return n.Is(Member) && n.Kids[1].Is(String) && n.Kids[1].Text == key }
+	if isMethod(decorator, "setter") {
+		return assign(name(Setter+target.Text), f)
+	}
+	f = node(Operator, "decorate", decorator, f)
+	if decorator.Is(Call) && isMethod(decorator.Kids[0], "command") { // as in Click and Typer
+		called := node(String, target.Text)
+		for _, argument := range decorator.Kids[1:] {
+			if argument.Is(String) {
+				called = argument
+			} else if argument.Is(Pair) && argument.Kids[0].Text == "name" {
+				called = argument.Kids[1]
+			}
+		}
+		f = node(Operator, "command", called, f)
+	}
+	return assign(target, f)
 }
 
 func (p *parser) lambda() *Node {

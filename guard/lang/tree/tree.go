@@ -58,6 +58,8 @@ func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
 const (
 	// Fields names the method in which a JavaScript class sets the fields of an instance.
 	Fields = "<fields>"
+	// Setter comes before a property's name in that of the method which sets it.
+	Setter = "set "
 	// Comprehension is the Text of the Function that a comprehension is.
 	Comprehension = "comprehension"
 )

@@ -63,6 +63,19 @@ func (p *parser) skipTypeSuffix() bool {
 	return p.at > start
 }
 
+// enum reads an enum as an object.
+func (p *parser) enum() *Node {
+	p.accept("const")
+	p.accept("enum")
+	return declare(name(p.next().text), node(Dict, "", p.commas(func() *Node {
+		key, held := node(String, p.next().text), node(Other, "")
+		if p.accept("=") {
+			held = p.expression()
+		}
+		return node(Pair, "", key, held)
+	})...))
+}
+
 // skipTypeStatement passes over a statement that only declares, if this is one.
 func (p *parser) skipTypeStatement() bool {
 	switch {
