@@ -1,7 +1,6 @@
 package guard_test
 
 import (
-	"flag"
 	"fmt"
 	"reflect"
 	"slices"
@@ -13,8 +12,6 @@ import (
 	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/guard/program"
 )
-
-var mutantKinds = flag.String("mutants", "clause,condition,trait,variant,selector", "the kinds of mutant that TestEveryClauseMatters tries")
 
 // witness returns a function that reports whether the case, or its record, fails with the table as it then is.
 func (c testCase) witness(d *desk, recorded bool) func() bool {
@@ -115,7 +112,7 @@ func (uses tableUses) noticeLoss(key entryTrait) bool {
 // TestEveryClauseMatters changes each clause of the table in each way in turn, and wants a case to fail.
 func TestEveryClauseMatters(t *testing.T) {
 	t.Parallel()
-	uses, kinds := traceCases(t), strings.Split(*mutantKinds, ",")
+	uses := traceCases(t)
 	var faults []string
 	tried := map[string]int{}
 	for _, clause := range program.Builtin().Clauses() {
@@ -124,16 +121,13 @@ func TestEveryClauseMatters(t *testing.T) {
 			continue
 		}
 		for _, m := range clauseMutants(clause) {
-			if !slices.Contains(kinds, m.kind) {
-				continue
-			}
 			if tried[m.kind]++; !uses.notice(clause.String(), m) {
 				faults = append(faults, fmt.Sprintf("%s: no case fails without %s", clause, m.lacks))
 			}
 		}
 	}
 	for key := range uses.traits {
-		if slices.Contains(kinds, "trait") && !uses.noticeLoss(key) {
+		if !uses.noticeLoss(key) {
 			faults = append(faults, fmt.Sprintf("%s: no case fails without the entry's trait %s", key.entry, key.trait))
 		}
 	}

@@ -3,7 +3,6 @@ package guard_test
 import (
 	"context"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -24,10 +23,8 @@ import (
 	"github.com/sayso-guard/sayso/rules"
 )
 
-var eachCondition = flag.Bool("conditions", false, "have TestEveryRuleMatters drop each condition of each rule too")
-
-// TestEveryRuleMatters runs the Rego tests. It then takes each definition in policies/*.rego out in turn, and
-// wants a Rego test, or what the rules make of some case's effect, to change.
+// TestEveryRuleMatters runs the Rego tests. It then takes each definition in policies/*.rego, and each of its
+// conditions, out in turn, and wants a Rego test, or what the rules make of some case's effect, to change.
 func TestEveryRuleMatters(t *testing.T) {
 	t.Parallel()
 	written := parsePolicy(t)
@@ -62,7 +59,7 @@ func TestEveryRuleMatters(t *testing.T) {
 				faults = append(faults, fmt.Sprintf("%s: nothing fails without %s", rule.Location, rule.Head.Ref()))
 			}
 			for _, condition := range sources[i].Body {
-				if !*eachCondition || len(sources[i].Body) == 1 || isNoTest(written[name], condition) {
+				if len(sources[i].Body) == 1 || isNoTest(written[name], condition) {
 					continue
 				}
 				rest := slices.DeleteFunc(slices.Clone(rule.Body), func(e *ast.Expr) bool { return lineOf(e) == lineOf(condition) })
@@ -227,7 +224,7 @@ func (c *coverage) TraceEvent(event topdown.Event) {
 	}
 	if event.Op == topdown.ExitOp && event.HasRule() {
 		note(c.held)
-	} else if event.Op == topdown.FailOp && *eachCondition {
+	} else if event.Op == topdown.FailOp {
 		note(c.failed)
 	}
 }

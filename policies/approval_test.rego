@@ -125,3 +125,10 @@ test_instructions_and_tool_settings_are_sensitive if {
 	}
 	not approval.sensitive({"resolved": "/project/docs/user-agents.md"})
 }
+
+test_routine_work_that_undo_cannot_take_back if {
+	effect(routine("git config"))
+	every trait in ["unkept", "reroutes"] {
+		not effect(object.union(routine("git config"), {"traits": {trait: true}}))
+	}
+}

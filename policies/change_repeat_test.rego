@@ -40,3 +40,11 @@ test_not_repeatable if {
 		count(change.mark) == 0 with input as object.union(comment, difference)
 	}
 }
+
+test_a_reply_may_have_a_text if {
+	change.mark == {"repeatable change-shared reply"} with input as object.union(comment, {"args": ["--body", "Done"]})
+}
+
+test_a_comment_under_a_number_is_a_reply if {
+	change.mark == {"repeatable change-shared reply"} with input as object.union(comment, {"name": "gh api pulls/comments/7"})
+}

@@ -57,3 +57,8 @@ test_root_in_a_container_may_only_install if {
 test_credential_for_ones_own_cluster if {
 	change.finding == {"change-shared"} with input as {"system": "cluster", "carries": [{"kind": "private-key"}]}
 }
+
+test_asking_for_help_changes_nothing if {
+	change.finding == set() with input as {"system": "forge", "args": ["-h"]}
+	change.finding == {"change-shared"} with input as {"system": "database", "args": ["-h", "db.example.com"]}
+}

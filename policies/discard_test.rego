@@ -46,3 +46,9 @@ test_another_machines_hook_entry if {
 test_pattern_names_no_branch if {
 	discard.finding == {"discard-work"} with input as {"traits": {"ambiguous": true}, "name": "file?", "path": {"pattern": true}}
 }
+
+test_routine_work_in_another_repository_asks_only_if_it_moves_a_branch if {
+	switch := {"name": "main", "traits": {"routine": true, "redirected": true, "changes": true}}
+	discard.finding == set() with input as switch
+	discard.finding != set() with input as object.union(switch, {"traits": {"branch": true}})
+}

@@ -19,3 +19,9 @@ test_not_repeatable if {
 		count(push.mark) == 0 with input as object.union(plain, change)
 	}
 }
+
+test_the_branch_may_be_named_on_both_sides if {
+	every refspec in ["HEAD:fix", "fix:fix"] {
+		push.mark == {"repeatable push push"} with input as object.union(plain, {"args": ["push", "origin", refspec]})
+	}
+}

@@ -38,3 +38,9 @@ test_unresolved_device if {
 test_start_up_file if {
 	write.finding == {"write-protected"} with input as {"path": {"place": "outside", "is": {"protected": true}}}
 }
+
+test_refused_file_that_is_committed_by_now if {
+	refused := {"path": {"place": "workspace"}, "facts": {"refused": true}}
+	write.finding == {"overwrite-refused"} with input as refused
+	write.finding == set() with input as object.union(refused, {"facts": {"nothing_lost": true}})
+}
