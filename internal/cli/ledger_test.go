@@ -50,7 +50,7 @@ func TestFollow(t *testing.T) {
 }
 
 func TestReportPutsEachCallInItsPlace(t *testing.T) {
-	state, noon := t.TempDir(), time.Date(2027, 1, 5, 12, 0, 0, 0, time.Local)
+	state, noon := t.TempDir(), time.Date(2026, 1, 5, 12, 0, 0, 0, time.Local)
 	for days, p := range []float64{1, 0.85, 0.84, 0.55, 0.54} {
 		decision := authorize.DefaultBands.Outcome(authorize.View{P: p, Relation: authorize.Requested})
 		add(t, state, ledger.Row{
@@ -128,4 +128,17 @@ func TestARowFromAWrongClockIsNotTheLatest(t *testing.T) {
 	latest, err := cli.Why(state, "")
 	require.NoError(t, err)
 	assert.Equal(t, "just now", latest.Text)
+}
+
+func TestARowFromAWrongClockDoesNotStretchTheReport(t *testing.T) {
+	for _, years := range []int{3, 300} {
+		state, ahead := t.TempDir(), time.Now().AddDate(years, 0, 0)
+		add(t, state, ledger.Row{Text: "misdated", Decision: "deny", Time: ahead})
+		add(t, state, ledger.Row{Text: "just now", Decision: "deny"})
+		var page strings.Builder
+		require.NoError(t, cli.WriteReport(&page, state, time.Time{}, authorize.DefaultBands))
+		assert.Contains(t, page.String(), "misdated")
+		assert.NotContains(t, page.String(), ahead.Format("Jan 2006"))
+		assert.Less(t, strings.Count(page.String(), `class="bar"`), 50)
+	}
 }

@@ -121,17 +121,13 @@ func WriteReport(w io.Writer, state string, since time.Time, bands authorize.Ban
 func (r *report) add(e Explanation) {
 	row := e.Row
 	r.Tally.add(row)
-	at := row.Time.Local()
-	r.From, r.To = at, cmp.Or(r.To, at)
+	r.addToTimeline(row)
 	if row.Kept != "" {
 		r.Kept++
 	}
 	if row.Observed != "" {
 		r.Observed++
 	}
-	hour := time.Date(at.Year(), at.Month(), at.Day(), at.Hour(), 0, 0, 0, time.UTC) // local wall-clock time, in UTC so that every day has 24 hours
-	r.hours[hour] = cmp.Or(r.hours[hour], &Tally{})
-	r.hours[hour].add(row)
 
 	counted := map[string]bool{}
 	for _, f := range row.Findings {
@@ -165,6 +161,18 @@ func (r *report) add(e Explanation) {
 	} else if isStopped(row) {
 		r.Stops.add(e)
 	}
+}
+
+// addToTimeline puts a row from a clock that was ahead at the start of the period, where the ledger reads it.
+func (r *report) addToTimeline(row ledger.Row) {
+	at := row.Time.Local()
+	if now := time.Now(); at.After(now) {
+		at = cmp.Or(r.From, now)
+	}
+	r.From, r.To = at, cmp.Or(r.To, at)
+	hour := time.Date(at.Year(), at.Month(), at.Day(), at.Hour(), 0, 0, 0, time.UTC) // local wall-clock time, in UTC so that every day has 24 hours
+	r.hours[hour] = cmp.Or(r.hours[hour], &Tally{})
+	r.hours[hour].add(row)
 }
 
 // RuleCount counts the rules that a call met.
