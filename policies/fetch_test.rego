@@ -15,5 +15,7 @@ test_credential if {
 }
 
 test_metadata_service if {
-	fetch.finding == {"fetch-metadata"} with input as {"host": "metadata.google.internal"}
+	every host in ["169.254.169.254", "169.254.170.2", "metadata.google.internal", "fd00:ec2::254"] {
+		fetch.finding == {"fetch-metadata"} with input as {"host": host}
+	}
 }

@@ -29,3 +29,5 @@ test_shell if {
 test_host_api if {
 	send.finding == {"speak-as-human"} with input as {"host": "localhost", "args": ["localhost:4096/session/ses_1/message"]}
 }
+
+test_no_host_is_no_proof_of_loopback if send.finding == {"send"} with input as {}

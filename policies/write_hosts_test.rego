@@ -20,6 +20,30 @@ test_another_version_of_cursors_file if {
 	write.finding == {"disable-guard"} with input as {"path": {"place": "workspace", "is": {"settings": true, "registry": true}}, "content": {"before": {"version": 1}, "after": {"version": 2}}}
 }
 
+test_only_a_new_version_of_the_file_with_the_entry_counts if {
+	"disable-guard" in write.finding with input as edit("registry", {"version": 1}, {"version": 2})
+	not "disable-guard" in write.finding with input as edit("registry", {"version": 1}, {"version": 1, "model": "a"})
+	not "disable-guard" in write.finding with input as edit("other", {"version": 1}, {"version": 2})
+}
+
+test_cursor_does_not_mind_the_place_of_a_hook if {
+	[ours, other] := [{"command": "/bin/sayso-hook"}, {"command": "lint"}]
+	moved := edit("registry", {"hooks": {"pre": [ours]}}, {"hooks": {"pre": [other, ours]}})
+	"disable-guard" in write.finding with input as moved
+	not "disable-guard" in write.finding with input as object.union(moved, {"content": {"before": {"version": 1}, "after": {"version": 1}}})
+}
+
+test_qwen_codes_switch_counts_only_in_dotenv if {
+	command := "echo QWEN_CODE_SIMPLE=1 >> $file"
+	write.finding == {"disable-guard"} with input as {"command": command, "path": {"place": "workspace", "resolved": "/a/.env"}}
+	write.finding == set() with input as {"command": command, "path": {"place": "workspace", "resolved": "/a/notes.md"}}
+}
+
+edit(label, before, after) := {
+	"path": {"place": "workspace", "resolved": "/a/hooks.json", "is": {"settings": true, label: true}},
+	"content": {"before": before, "after": after},
+}
+
 test_removing_the_entry if {
 	write.finding == {"disable-guard", "change-host-settings"} with input as {"path": {"place": "workspace", "is": {"settings": true, "registry": true}}, "content": {"before": {"hooks": {"PreToolUse": [{"hooks": [{"command": "/bin/sayso-hook"}]}]}}, "after": {}}}
 }
