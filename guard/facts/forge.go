@@ -35,10 +35,14 @@ var defaultForges = map[string]string{"gh": "github.com", "glab": "gitlab.com"}
 
 // baseRepository is the address of the remote that `gh repo set-default` chose, or else that gh prefers by its name.
 func baseRepository(ctx context.Context, repository git.Repository) string {
-	listed, _ := repository.Run(ctx, "config", "--get-regexp", `^remote\..*\.(url|gh-resolved)$`) // no remotes, no identity
+	settings, _ := repository.Config(ctx, nil) // no remotes, no identity
 	urls, preferred := map[string]string{}, []string{"upstream", "github", "origin"}
-	for line := range strings.Lines(listed) {
-		key, text, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "remote."), " ")
+	for _, setting := range settings {
+		key, text, _ := strings.Cut(setting, "\n")
+		key, isRemote := strings.CutPrefix(key, "remote.")
+		if !isRemote || !strings.HasSuffix(key, ".url") && !strings.HasSuffix(key, ".gh-resolved") {
+			continue
+		}
 		if remote, ok := strings.CutSuffix(key, ".url"); ok {
 			urls[remote], preferred = text, append(preferred, remote)
 		} else if remote = strings.TrimSuffix(key, ".gh-resolved"); text == "base" {

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -17,16 +18,27 @@ type Remotes struct {
 	settings map[string][]string
 }
 
+// Config lists the settings in order, each as "KEY\nVALUE" or "KEY". On top go those given as NAME=VALUE.
+func (r Repository) Config(ctx context.Context, given []string) (settings []string, err error) {
+	var args []string
+	for _, setting := range given {
+		args = append(args, "-c", setting)
+	}
+	settings = recall(r, fmt.Sprintf("config %q", args), func() (listed []string, _ func(*basis)) {
+		if listed, err = r.Names(ctx, append(args, "config", "-z", "--list")...); err != nil {
+			return listed, nil
+		}
+		return listed, func(*basis) {} // the settings' files are always watched
+	})
+	return settings, err
+}
+
 // Remotes reads the branches and the settings, on top of which go those given as NAME=VALUE.
 func (r Repository) Remotes(ctx context.Context, given []string) (Remotes, error) {
 	remotes := Remotes{Heads: map[string]string{}, settings: map[string][]string{}}
 	var asking errgroup.Group
 	asking.Go(func() error {
-		var args []string
-		for _, setting := range given {
-			args = append(args, "-c", setting)
-		}
-		settings, err := r.Names(ctx, append(args, "config", "-z", "--list")...)
+		settings, err := r.Config(ctx, given)
 		for _, setting := range settings {
 			key, text, hasValue := strings.Cut(setting, "\n")
 			if !hasValue {
