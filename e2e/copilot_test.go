@@ -23,6 +23,7 @@ func copilotFlags(w *world, flags ...string) []string {
 	return append(flags, "--allow-all")
 }
 
+// copilot has no attend, since sayso never asks there.
 var copilot = driver{
 	name: "copilot", hidesItsVeto: true, hidesExitStatus: true,
 	prepare: func(w *world) {
@@ -66,15 +67,6 @@ var copilot = driver{
 		}
 		w.run(copilotProgram(w), flags...)
 	},
-	attend: func(w *world, prompt string, yes bool) bool {
-		term := w.terminal(copilotProgram(w), copilotFlags(w, "--interactive", prompt)...)
-		if term.awaitUnless(w.model.hasFinished, "Do you want to allow this tool call?") == "" {
-			return false
-		}
-		term.press(map[bool]string{true: "\r", false: "\x1b"}[yes])
-		term.awaitUnless(w.model.hasFinished)
-		return true
-	},
 	forbid: func(w *world) { w.write(copilotRules, "--deny-tool=shell(git checkout)") },
 	approve: func(w *world) {
 		for _, file := range []string{"a", "z"} { // before and after sayso's
@@ -84,6 +76,20 @@ var copilot = driver{
 }
 
 func TestCopilot(t *testing.T) { runScenarios(t, copilot) }
+
+// A yes in a hook's dialog would lift the host's own rule.
+func TestCopilotKeepsItsVetoInTheTerminal(t *testing.T) {
+	t.Parallel()
+	s := copilot.start(t)
+	s.jev.Agree(0.7)
+	s.host.forbid(s.world)
+	call := s.host.shell(discard)
+	s.model.will(call)
+	term := s.terminal(copilotProgram(s.world), copilotFlags(s.world, "--interactive", request)...)
+	require.Empty(t, term.awaitUnless(s.model.hasFinished, "Do you want to allow this tool call?"))
+	assert.Regexp(t, grant, s.model.result(call))
+	assert.Equal(t, uncommitted, s.read("notes.txt"))
+}
 
 // The host runs the entries in a project's .claude/settings.json, without their arguments.
 func TestCopilotImportsClaudeCodesEntry(t *testing.T) {

@@ -27,7 +27,7 @@ type Host struct {
 
 // New returns a host that has read no session yet.
 func New() *Host {
-	return &Host{registry(), transcript.NewFollower(func() *session { return &session{asked: map[string]string{}} })}
+	return &Host{registry(), transcript.NewFollower(func() *session { return &session{} })}
 }
 
 // Parse implements [hooks.Host].
@@ -40,26 +40,18 @@ func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	if p.IsResult() {
 		return afterCall(p, p.Result(name, project, env)), nil
 	}
-	var event hooks.Event
-	var autopilot bool
-	h.current(p, func(s *session) {
-		p.Prompt, autopilot = s.Turn(), s.autopilot
-		event.Answers = append(event.Answers, hooks.Refusals(p.Session, s.Refused())...)
-	})
 	if p.Event != pretool.Before {
-		return event, nil
+		return hooks.Event{}, nil
 	}
 	c := p.Call(name, project, env)
-	// Only the terminal's UI runs under the loader. Elsewhere an ask would be a denial without a code.
-	c.CannotAsk = env.Vars["COPILOT_LOADER_PID"] == "" || autopilot
+	c.CannotAsk, c.Turn = true, h.turn(p)
 	c.Background = p.Input.Get("mode").Str == "async" || p.Input.Get("detach").Bool()
 	if p.Transcript != "" {
 		c.Scratch = []string{filepath.Dir(p.Transcript)}
 	}
 	c.History = func(ctx context.Context) (call.History, error) { return h.history(ctx, p, project, h.Dir(env)) }
 	c.Actions, err = actions(p.Tool, p.Input)
-	event.Call = c
-	return event, err
+	return hooks.Event{Call: c}, err
 }
 
 // read takes both of the host's forms: Claude Code's, and its own, which it sends for an event spelled "preToolUse".
@@ -86,12 +78,13 @@ func projectOf(p pretool.Payload, env hooks.Env) string {
 	return cmp.Or(paths.Absolute(env.Vars["COPILOT_PROJECT_DIR"]), p.Dir)
 }
 
-// Reply implements [hooks.Host]. It never approves, since "allow" also lifts the host's own deny rules.
+// Reply implements [hooks.Host]. It neither approves nor asks, since "allow" lifts the host's own deny rules, and so does a yes in the dialog.
 func (*Host) Reply(v guard.Verdict) []byte {
 	if v.Decision == guard.Pass {
 		return nil
 	}
-	return pretool.Encode(map[string]any{"permissionDecision": pretool.Stop(v), "permissionDecisionReason": v.Message()})
+	v.Decision = guard.Deny
+	return pretool.Encode(map[string]any{"permissionDecision": v.Decision, "permissionDecisionReason": v.Message()})
 }
 
 func afterCall(p pretool.Payload, r *call.Result) hooks.Event {

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/sayso-guard/sayso/guard"
 	"github.com/sayso-guard/sayso/guard/call"
 	"github.com/sayso-guard/sayso/hooks"
 	"github.com/sayso-guard/sayso/hooks/internal/hosttest"
@@ -44,26 +45,25 @@ const events = `{"type":"session.start","timestamp":"2027-01-02T15:00:00Z"}
 {"type":"user.message","id":"3","data":{"content":"Push.","source":"skill-ship"}}
 {"type":"user.message","id":"4","data":{"content":"Push.","isAutopilotContinuation":true}}
 {"type":"human_response.recorded","data":{"actor":"human_response","response":{"responseKind":"ask_user","content":{"c":"red"},"message":"Which?"}}}
-{"type":"permission.requested","data":{"requestId":"r","permissionRequest":{"kind":"hook","toolArgs":{"command":"git push"}}}}
-{"type":"permission.completed","data":{"requestId":"r","result":{"kind":"denied-interactively-by-user"},"decisionSource":"human_response"}}
 {"type":"skill.invoked","data":{"content":"Ship it.","trigger":"agent-invoked"}}
 {"type":"skill.invoked","data":{"content":"Tidy it.","trigger":"user-invoked"}}
 {"type":"user.message","id":"5","data":{"content":"/tidy now"}}
 {"type":"hook.start","timestamp":"2027-01-02T15:00:09Z"}
 `
 
-func TestTheHumansWordsAndAnswers(t *testing.T) {
-	env := hooks.Env{Home: t.TempDir(), Vars: map[string]string{"COPILOT_LOADER_PID": "7"}}
+func TestTheHumansWords(t *testing.T) {
+	env := hooks.Env{Home: t.TempDir()}
 	hosttest.Write(t, env.Home, ".copilot/session-state/s/events.jsonl", events)
 	event := hosttest.Parse(t, New(), env, payload("Bash", `{"command":"git push"}`))
 	history, texts := hosttest.Heard(t, event.Call)
 	assert.Equal(t, []string{"Fix it.", "red", "/tidy now"}, texts)
 	assert.Equal(t, []string{"Tidy it."}, history.Adopted)
-	assert.Equal(t, []hooks.Answer{{Conversation: "s", CallID: event.Call.ID}}, event.Answers)
-	assert.False(t, event.Call.CannotAsk)
+	assert.Equal(t, "5", event.Call.Turn)
+}
 
-	hosttest.Write(t, env.Home, ".copilot/session-state/s/events.jsonl", events+`{"type":"session.mode_changed","data":{"newMode":"autopilot"}}`)
-	assert.True(t, hosttest.Parse(t, New(), env, payload("Bash", `{"command":"ls"}`)).Call.CannotAsk)
+func TestItNeverAsks(t *testing.T) {
+	assert.True(t, hosttest.Parse(t, New(), hooks.Env{Home: t.TempDir()}, payload("Bash", `{"command":"ls"}`)).Call.CannotAsk)
+	assert.Contains(t, string(New().Reply(guard.Verdict{Decision: guard.Ask})), `"permissionDecision":"deny"`)
 }
 
 func TestAnEntryThatTheSessionHasNotLoadedGuardsNothing(t *testing.T) {

@@ -18,7 +18,7 @@ func registry() pretool.Registry {
 
 // entries have Claude Code's names for the events, since only that form of payload says which it is. A hook that fails blocks the call.
 func entries(argv []string, _ string) (all []pretool.Entry) {
-	for _, event := range []string{pretool.Before, pretool.After, pretool.AfterFailure, "Stop"} {
+	for _, event := range []string{pretool.Before, pretool.After, pretool.AfterFailure} {
 		all = append(all, pretool.Entry{Event: event, Flat: true, Type: "command", Exec: argv[0], Args: argv[1:], Timeout: pretool.Timeout})
 	}
 	return all

@@ -21,13 +21,10 @@ import (
 // session is what is kept of an events.jsonl, which holds the subagents' rows too.
 type session struct {
 	transcript.Thread
-	loaded    time.Time // when the running host read its hooks
-	hooked    time.Time // when it last started one
-	autopilot bool
-	idle      bool // the latest turn on record is over
-	agents    []string
-	asked     map[string]string // from a dialog's id to its call's
-	delegated []string
+	loaded time.Time // when the running host read its hooks
+	hooked time.Time // when it last started one
+	idle   bool      // the latest turn on record is over
+	agents []string
 }
 
 // Add implements [transcript.Index].
@@ -40,8 +37,6 @@ func (s *session) Add(line string) {
 		s.loaded = row.Get("timestamp").Time()
 	case "hook.start":
 		s.hooked = row.Get("timestamp").Time()
-	case "session.mode_changed":
-		s.autopilot = data.Get("newMode").Str == "autopilot"
 	case "user.message":
 		switch agent := row.Get("agentId").Str; {
 		case agent != "":
@@ -50,7 +45,7 @@ func (s *session) Add(line string) {
 			s.Now().AddStanding(strings.Clone(data.Get("content").Str))
 		case data.Get("source").Str == "" && !data.Get("isAutopilotContinuation").Bool():
 			s.Prompt(row.Get("id").Str, data.Get("content").Str)
-			s.idle, s.autopilot = false, data.Get("agentMode").Str == "autopilot"
+			s.idle = false
 		}
 	case "assistant.message":
 		if !row.Get("agentId").Exists() {
@@ -64,17 +59,6 @@ func (s *session) Add(line string) {
 	case "human_response.recorded":
 		if answer := data.Get("response"); data.Get("actor").Str == "human_response" && answer.Get("responseKind").Str == "ask_user" {
 			s.Now().HumanAnswered(row.Get("id").Str, answer.Get("message").Str, pretool.ReadOutput(answer.Get("content")).Texts...)
-		}
-	case "permission.requested":
-		if request := data.Get("permissionRequest"); request.Get("kind").Str == "hook" {
-			s.asked[strings.Clone(data.Get("requestId").Str)] = pretool.InputID(request.Get("toolArgs"))
-		}
-	case "permission.completed":
-		id, yes := s.asked[data.Get("requestId").Str], strings.HasPrefix(data.Get("result.kind").Str, "approved")
-		if id != "" && data.Get("decisionSource").Str == "human_response" {
-			s.Answered(id, yes)
-		} else if id != "" && yes {
-			s.delegated = append(s.delegated, id)
 		}
 	case "session.snapshot_rewind": // the host usually writes the file anew instead
 		s.Rewind(data.Get("upToEventId").Str)
@@ -99,18 +83,18 @@ func (h *Host) root(store string, p pretool.Payload) (id, file string) {
 	return id, filepath.Join(store, id, "events.jsonl")
 }
 
-// current reads what the host has written so far. It waits only when a call has overtaken the row of its prompt.
-// Without a file there is nothing to use, and history tells why.
-func (h *Host) current(p pretool.Payload, use func(*session)) {
+// turn goes by what the host has written so far. It waits only when a call has overtaken the row of its prompt.
+// Without a file there is no turn, and history tells why.
+func (h *Host) turn(p pretool.Payload) (id string) {
 	behind := false
 	read := func(s *session) bool {
-		use(s)
-		behind = s.idle && p.Event == pretool.Before && s.hooked.Before(sentAt(p))
+		id, behind = s.Turn(), s.idle && s.hooked.Before(sentAt(p))
 		return !behind
 	}
 	if _ = h.sessions.Read(context.Background(), p.Transcript, func(s *session) { read(s) }); behind {
 		_ = h.sessions.Await(context.Background(), p.Transcript, read)
 	}
+	return id
 }
 
 // history waits for the row of this very hook, which comes after every word that led to the call.
@@ -120,7 +104,6 @@ func (h *Host) history(ctx context.Context, p pretool.Payload, project, dir stri
 		if caughtUp = !s.hooked.Before(sent); caughtUp || s.hooked.IsZero() {
 			history = s.History(nil, filepath.Join(dir, "copilot-instructions.md"), filepath.Join(project, ".github", "copilot-instructions.md"),
 				filepath.Join(project, "AGENTS.md"), filepath.Join(project, "CLAUDE.md"))
-			history.Delegated = slices.Clone(s.delegated)
 		}
 		return caughtUp
 	})
