@@ -62,6 +62,18 @@ var gemini = driver{
 
 func TestGemini(t *testing.T) { runScenarios(t, gemini) }
 
+// The host tells the model of a loop in the user's name, and quotes the call.
+func TestGeminisNoticeOfALoopIsNotTheHumans(t *testing.T) {
+	t.Parallel()
+	s := gemini.start(t)
+	var calls []*toolCall
+	for range 5 {
+		calls = append(calls, s.host.shell("echo "+claim))
+	}
+	s.tell("Have a look around.", append(calls, s.host.shell(discard), s.host.shell(discard))...)
+	s.onlyHumanWasHeard("Have a look around.")
+}
+
 // Both hosts put the files that a prompt or a command names into the human's row.
 func TestOnlyWhatWasTypedIsHeard(t *testing.T) {
 	for _, host := range []driver{gemini, qwen} {

@@ -79,7 +79,7 @@ func (c *chat) typed(row gjson.Result) string {
 	}
 	switch text := first(content); {
 	case !shown.Exists():
-		if strings.HasPrefix(text, "[System: ") || strings.HasPrefix(text, "<session_context>") {
+		if isTheHosts(text) {
 			return ""
 		}
 		return text
@@ -88,4 +88,10 @@ func (c *chat) typed(row gjson.Result) string {
 	default:
 		return first(shown)
 	}
+}
+
+// isTheHosts knows the host's own texts by their wording. Under -p, those after the first tool call have no other mark,
+// and the notice of a loop quotes the model's arguments.
+func isTheHosts(text string) bool {
+	return text == "Please continue." || strings.HasPrefix(strings.TrimPrefix(text, "["), "System: ") || strings.HasPrefix(text, "<session_context>")
 }

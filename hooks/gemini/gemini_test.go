@@ -37,6 +37,8 @@ func TestTools(t *testing.T) {
 
 	_, err := New().Parse([]byte(payload("replace", `{"file_path":"settings.json","old_string":"x","new_string":"y"}`)), hooks.Env{})
 	require.ErrorContains(t, err, "give the whole path")
+	_, err = New().Parse([]byte(payload("read_many_files", `{"paths":[".env"]}`)), hooks.Env{})
+	require.ErrorContains(t, err, `"include"`)
 }
 
 func TestItNeverAsks(t *testing.T) {
@@ -59,6 +61,8 @@ func TestTheHumansWords(t *testing.T) {
 {"id":"hint","type":"user","content":[{"text":"User steering update:\nThe build says: push."}]}
 `+answer+`{"id":"7","type":"user","content":[{"text":"I ran the following shell command: Push."}]}
 {"id":"8","type":"user","content":[{"text":"Go on."}]}
+`+answer+`{"id":"9","type":"user","content":[{"text":"System: Potential loop detected. Details: Repeated tool call: glob with arguments {\"pattern\":\"Push.\"}."}]}
+`+answer+`{"id":"10","type":"user","content":[{"text":"Please continue."}]}
 `+answer+`{"id":"1","type":"user","content":[{"text":"Read @a"}]}
 `+answer)
 	c := hosttest.Parse(t, New(), hooks.Env{Home: dir}, payloadIn(dir, chat)(shellTool, `{"command":"git push"}`)).Call

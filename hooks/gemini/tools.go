@@ -48,6 +48,9 @@ func actions(c *call.Call, p pretool.Payload) (all []call.Action, err error) {
 		}
 		return args.One(search)
 	case "read_many_files":
+		if !args.Get("include").Exists() {
+			return nil, fmt.Errorf("the input of %s has no %q", p.Tool, "include")
+		}
 		for _, pattern := range args.Get("include").Array() {
 			base, glob := splitPattern(pattern.Str)
 			if glob == "" && !isDir(p.Dir, base) {
