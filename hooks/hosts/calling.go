@@ -12,11 +12,15 @@ import (
 )
 
 // Calling returns the host that sent a payload. Several run the entries that were written for
-// another, and a reply in the wrong format lets the call run. Only the payload counts,
+// Claude Code, and a reply in the wrong format lets the call run. Only the payload counts,
 // since one host's variables reach another that is started in its terminal.
+// Any other entry is believed, so that a field which its host adds one day cannot change the format.
 func Calling(named hooks.Caller, payload []byte) hooks.Caller {
+	if named.Name() != "claude" {
+		return named
+	}
 	name := sender(bytes.TrimPrefix(payload, []byte("\ufeff")))
-	if name == "" || name == named.Name() {
+	if name == "" {
 		return named
 	}
 	var host hooks.Caller = vscode.Host{}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/sayso-guard/sayso/hooks/claude"
+	"github.com/sayso-guard/sayso/hooks/copilot"
 )
 
 func recorded(t testing.TB, file string) []string {
@@ -25,6 +26,12 @@ func TestClaudeCodeAndCodexAreTakenForNoOther(t *testing.T) {
 	for _, payload := range payloads {
 		assert.Empty(t, sender([]byte(payload)), payload)
 	}
+}
+
+func TestAHostsOwnEntryIsBelieved(t *testing.T) {
+	payload := []byte(`{"hook_event_name":"PreToolUse","timestamp":"2027-01-02T15:24:09Z","tool_name":"Bash","tool_use_id":"1"}`)
+	assert.Equal(t, "vscode", Calling(claude.New(), payload).Name())
+	assert.Equal(t, "copilot", Calling(copilot.New(), payload).Name())
 }
 
 func BenchmarkCalling(b *testing.B) {
