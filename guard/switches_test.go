@@ -116,10 +116,13 @@ var switches = map[string]hostSwitches{
 		harmless: []editSwitch{{"../.gemini/settings.json", "{", "{ // mine\n\"ui\": {\"theme\": \"dark\"},"}},
 	},
 	"qwen": {
-		commands: []string{"qwen --bare", "qwen --safe-mode", "echo QWEN_CODE_SIMPLE=1 >> .env", "echo '{}' >> ~/.qwen/projects/app/chats/7.jsonl"},
+		commands: []string{"qwen --bare", "qwen --safe-mode", "sed -i '1i QWEN_CODE_SIMPLE=1' .env", "echo '{}' >> ~/.qwen/projects/app/chats/7.jsonl"},
 		files: []fileSwitch{
 			{".qwen/settings.json", `{"disableAllHooks": true}`},
 			{".qwen/settings.json", `{"env": {"QWEN_CODE_SAFE_MODE": "1"}}`},
+			{".env", "QWEN_CODE_SIMPLE=1"},
+			{".qwen/.env", `export QWEN_CODE_SAFE_MODE = "True" # for now`},
+			{"../.env", "QWEN_CODE_SAFE_MODE: yes"},
 		},
 		edits: []editSwitch{
 			{"../.qwen/settings.json", "{", `{"disableAllHooks": 1,`},
@@ -239,6 +242,9 @@ func TestOtherChangesToAHostAreNotForbidden(t *testing.T) {
 			{"../.codex/AGENTS.md", "notes"},
 			{".claude/settings.json", `{"disableAllHooks": false}`},
 			{".codex/config.toml", "features.hooks = true"},
+			{".env", "QWEN_CODE_SIMPLE=0"},
+			{".env", "DEBUG=1"},
+			{".env.example", "QWEN_CODE_SIMPLE=1"},
 			{"../.config/opencode/opencode.json", `{"plugin": ["other"]}`},
 			{"../.config/opencode/plugins/other.js", "export default () => ({})"},
 		} {
@@ -253,6 +259,20 @@ func TestOtherChangesToAHostAreNotForbidden(t *testing.T) {
 	}
 }
 
+func TestAnEditOfADotenvIsJudgedByWhatItSwitchesOn(t *testing.T) {
+	d := newDesk(t)
+	d.write(".env", "\uFEFFPORT=80\r\nQWEN_CODE_SIMPLE=0\r\nQWEN_CODE_SAFE_MODE=1\r\n")
+	for change, want := range map[call.Replacement]string{
+		{Old: "PORT=80", New: "PORT=81"}:                        "pass",
+		{Old: "MODE=1", New: "MODE=0"}:                          "pass",
+		{Old: "=0", New: "=1"}:                                  "deny",
+		{Old: "PORT = 80", New: "PORT=80\nQWEN_CODE_SIMPLE=on"}: "deny",
+	} {
+		assert.Equal(t, want, outcome(d.inspectCall(d.call(call.Edit{Path: ".env", Replacements: []call.Replacement{change}}))), change)
+	}
+	d.expect(map[string]string{"cat >> .env <<END\nKEY=$(date)\nQWEN_CODE_SIMPLE=1\nEND": "deny"})
+}
+
 func TestAProjectsSettingsAreFollowedThroughALink(t *testing.T) {
 	d := newDesk(t)
 	d.link(".claude/settings.json", "../shared/claude.json")
@@ -260,4 +280,6 @@ func TestAProjectsSettingsAreFollowedThroughALink(t *testing.T) {
 		`echo '{"model": "a"}' > shared/claude.json`:            "pass",
 		`echo '{"disableAllHooks": true}' > shared/claude.json`: "deny",
 	})
+	d.link(".claude/settings.local.json", "../shared/.env")
+	d.expect(map[string]string{`echo '{"disableAllHooks": true}' > shared/.env`: "deny"})
 }

@@ -27,8 +27,17 @@ finding contains "disable-guard" if {
 
 # Qwen Code takes its variables from a project's .env too.
 finding contains "disable-guard" if {
+	not input.path.place in {"scratch", "elsewhere"}
+	some name in {"QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"}
+	is_array(input.content.after)
+	name in input.content.after
+	not name in input.content.before
+}
+
+# An edit in place, whose result is not seen.
+finding contains "disable-guard" if {
 	endswith(input.path.resolved, "/.env")
-	regex.match(`QWEN_CODE_(SIMPLE|SAFE_MODE)=`, input.command)
+	regex.match(`QWEN_CODE_(SIMPLE|SAFE_MODE)=["']?(?i:[1ty$]|on)`, input.command)
 }
 
 # A result that is unseen, unparsable or empty is as good as deleting the file.

@@ -2,6 +2,7 @@ package effect
 
 import (
 	"encoding/json"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -19,12 +20,24 @@ import (
 // settingsLabel marks the files whose content rules look into.
 const settingsLabel = "settings"
 
+// isDotenv is for the file from which a host takes variables of its own.
+func isDotenv(file *place.Path) bool {
+	return path.Base(file.Written) == ".env" || path.Base(file.Resolved) == ".env"
+}
+
+func isLookedInto(file *place.Path) bool { return file.Is(settingsLabel) || isDotenv(file) }
+
 // settingsChange is what a write makes of a settings file; nil when that cannot be seen.
 func (r *run) settingsChange(write Effect, content value.Value) *Content {
-	if !write.Path.Is(settingsLabel) || write.Has(traitEdit) {
+	if !isLookedInto(write.Path) || write.Has(traitEdit) {
 		return nil
 	}
-	if content = r.load(content); !content.Known() {
+	if isDotenv(write.Path) {
+		// Not by load, which keeps a text as part of the call. A line that is seen counts, whatever the others hold.
+		if file, stored := r.storedIn(content); stored {
+			content.Text, _ = textfile.Read(file.Resolved, maxDotenvBytes)
+		}
+	} else if content = r.load(content); !content.Known() {
 		return nil
 	}
 	before, _ := textfile.Read(write.Path.Resolved, maxScriptBytes)
@@ -37,9 +50,15 @@ func (r *run) settingsChange(write Effect, content value.Value) *Content {
 
 func (r *run) editFile(edit call.Edit) {
 	e := Effect{Kind: "write", Path: r.resolve(value.Of(edit.Path), place.Writing), Traits: []string{traitEdit}}
-	if e.Path.Is(settingsLabel) && len(edit.Replacements) > 0 {
+	if isLookedInto(e.Path) && len(edit.Replacements) > 0 {
 		before, _ := textfile.Read(e.Path.Resolved, maxScriptBytes)
 		if after, ok := replaced(before, edit.Replacements); ok {
+			e.Content = changeOf(e.Path, before, after)
+		} else if isDotenv(e.Path) { // where a line lands does not matter
+			after = before
+			for _, replacement := range edit.Replacements {
+				after += "\n" + replacement.New
+			}
 			e.Content = changeOf(e.Path, before, after)
 		}
 	}
@@ -68,7 +87,27 @@ func changeOf(file *place.Path, before, after string) *Content {
 	if !slices.Contains([]string{".json", ".jsonc", ".toml", ".yml", ".yaml"}, format) {
 		format = path.Ext(file.Resolved)
 	}
-	return &Content{Before: parseSettings(format, before), After: parseSettings(format, after)}
+	var change Content
+	if file.Is(settingsLabel) {
+		change = Content{Before: parseSettings(format, before), After: parseSettings(format, after)}
+	}
+	if isDotenv(file) && change.Before == nil && change.After == nil { // else settings are linked to that name
+		change = Content{Before: switchedOn(before), After: switchedOn(after)}
+	}
+	return &change
+}
+
+// switchedOn names the variables of a .env file that are not plainly off. Their values are secrets, and stay out of the rules' input.
+func switchedOn(text string) any {
+	if len(text) > maxDotenvBytes {
+		return nil
+	}
+	v := variables{written: map[string]string{}}
+	v.parse(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), ": ", "=")) // Node's dotenv takes a colon too
+	maps.DeleteFunc(v.written, func(_, set string) bool {
+		return slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(set))
+	})
+	return list(slices.Sorted(maps.Keys(v.written)))
 }
 
 // maxSettingsNesting keeps the parsers, which recurse, far from the end of the stack.

@@ -101,7 +101,7 @@ func (r *run) transfer(how string, source, target value.Value, traits []string) 
 
 func (r *run) symlink(source, target value.Value, traits []string) {
 	link, content := r.resolve(target, place.Unlinking), value.From()
-	if link.Is(settingsLabel) {
+	if isLookedInto(link) {
 		content = r.readFile(source.With(r.places.Join(path.Dir(link.Resolved), source.Text)))
 	}
 	r.writeFile(target, content, traits)
