@@ -27,11 +27,10 @@ finding contains "disable-guard" if {
 
 # Qwen Code takes its variables from a project's .env too.
 finding contains "disable-guard" if {
-	not input.path.place in {"scratch", "elsewhere"}
-	some name in {"QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"}
-	is_array(input.content.after)
-	name in input.content.after
+	some name in input.content.after
+	name in {"QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"}
 	not name in input.content.before
+	not input.path.place in {"scratch", "elsewhere"}
 }
 
 # An edit in place, whose result is not seen.

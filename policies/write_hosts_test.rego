@@ -39,6 +39,18 @@ test_qwen_codes_switch_counts_only_in_dotenv if {
 	write.finding == set() with input as {"command": command, "path": {"place": "workspace", "resolved": "/a/notes.md"}}
 }
 
+test_a_dotenv_may_not_gain_qwen_codes_switch if {
+	gained := {"path": {"place": "workspace"}, "content": {"before": [], "after": ["QWEN_CODE_SIMPLE"]}}
+	write.finding == {"disable-guard"} with input as gained
+	every change in [{"content": {"after": ["PORT"]}}, {"content": {"before": ["QWEN_CODE_SIMPLE"]}}, {"path": {"place": "scratch"}}] {
+		write.finding == set() with input as object.union(gained, change)
+	}
+}
+
+test_a_dotenv_may_turn_that_switch_off if {
+	write.finding == set() with input as {"command": "echo QWEN_CODE_SIMPLE=0 >> .env", "path": {"place": "workspace", "resolved": "/a/.env"}}
+}
+
 edit(label, before, after) := {
 	"path": {"place": "workspace", "resolved": "/a/hooks.json", "is": {"settings": true, label: true}},
 	"content": {"before": before, "after": after},
