@@ -90,7 +90,7 @@ func (uses tableUses) add(ran *program.Invocation, applied []*program.Clause, fa
 
 func (uses tableUses) notice(clause string, m mutant) bool {
 	mayNotice := func(u use[program.Clause]) bool {
-		return m.selector == "" || m.selector == "$stdin" || u.ran.Select(program.Words{m.selector}) != nil
+		return m.touches == nil || m.touches(u.ran)
 	}
 	return slices.ContainsFunc(uses.met[clause], func(u use[program.Clause]) bool { return mayNotice(u) && u.under(m.change, u.fails) }) ||
 		slices.ContainsFunc(uses.missed[clause], func(u use[program.Clause]) bool {
@@ -112,7 +112,7 @@ func (uses tableUses) noticeLoss(key entryTrait) bool {
 // TestEveryClauseMatters changes each clause of the table in each way in turn, and wants a case to fail.
 func TestEveryClauseMatters(t *testing.T) {
 	t.Parallel()
-	uses := traceCases(t)
+	uses, written := traceCases(t), writtenExpressions(t)
 	var faults []string
 	tried := map[string]int{}
 	for _, clause := range program.Builtin().Clauses() {
@@ -120,7 +120,7 @@ func TestEveryClauseMatters(t *testing.T) {
 			faults = append(faults, fmt.Sprintf("%s: no case meets it", clause))
 			continue
 		}
-		for _, m := range clauseMutants(clause) {
+		for _, m := range append(clauseMutants(clause), alternativeMutants(t, clause, written(clause))...) {
 			if tried[m.kind]++; !uses.notice(clause.String(), m) {
 				faults = append(faults, fmt.Sprintf("%s: no case fails without %s", clause, m.lacks))
 			}

@@ -1,11 +1,19 @@
 package guard_test
 
 import (
+	"fmt"
 	"maps"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"testing"
+
+	"github.com/BurntSushi/toml"
+	"github.com/stretchr/testify/require"
 
 	"github.com/sayso-guard/sayso/guard/program"
+	"github.com/sayso-guard/sayso/guard/value"
 	"github.com/sayso-guard/sayso/policies"
 )
 
@@ -13,7 +21,7 @@ import (
 type mutant struct {
 	kind, lacks string
 	change      func(*program.Clause)
-	selector    string // the one that it drops: a command in which that selects nothing cannot notice
+	touches     func(*program.Invocation) bool // if set, no other command can notice it
 }
 
 func clauseMutants(c *program.Clause) (all []mutant) {
@@ -69,7 +77,10 @@ func clauseMutants(c *program.Clause) (all []mutant) {
 		for _, selector := range *field(c) {
 			if len(*field(c)) > 1 {
 				drop := func(c *clause) { *field(c) = minus(*field(c), selector) }
-				all = append(all, mutant{"selector", selector + " in its " + key, drop, selector})
+				selects := func(ran *program.Invocation) bool {
+					return selector == "$stdin" || ran.Select(program.Words{selector}) != nil
+				}
+				all = append(all, mutant{"selector", selector + " in its " + key, drop, selects})
 			}
 		}
 	}
@@ -78,4 +89,107 @@ func clauseMutants(c *program.Clause) (all []mutant) {
 
 func minus(words program.Words, gone string) program.Words {
 	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == gone })
+}
+
+// expressions are a clause's regular expressions as they are written.
+type expressions struct{ Match, Unless, Pick, Skip string }
+
+// writtenExpressions reads the tables, and returns a function that looks a clause up in them.
+func writtenExpressions(t *testing.T) func(*program.Clause) expressions {
+	files, err := filepath.Glob("../policies/programs/*.toml")
+	require.NoError(t, err)
+	written := map[string]expressions{}
+	for _, file := range files {
+		var sections map[string]struct{ Does []expressions }
+		_, err := toml.DecodeFile(file, &sections)
+		require.NoError(t, err)
+		for header, section := range sections {
+			for i, clause := range section.Does {
+				written[fmt.Sprintf("%s %d %q", filepath.Base(file), i+1, header)] = clause
+			}
+		}
+	}
+	place := regexp.MustCompile(`^.*?([^/]+):\d+: clause (\d+) \S+ of \[(.*)\]$`)
+	return func(c *program.Clause) expressions {
+		key := place.ReplaceAllString(c.String(), "$1 $2 $3")
+		found, ok := written[key]
+		require.True(t, ok, "no table has %s", key)
+		return found
+	}
+}
+
+// alternativeMutants drop each alternative of each of the clause's regular expressions.
+func alternativeMutants(t *testing.T, c *program.Clause, written expressions) (all []mutant) {
+	add := func(key, source string, tested program.Words, set func(*program.Clause, program.Regexp)) {
+		whole := regexp.MustCompile(source)
+		for _, span := range alternatives(source) {
+			// One that can never match is as good as gone, and the groups keep their numbers.
+			text := source[:span.start] + `[^\s\S]` + source[span.start:]
+			lesser := regexp.MustCompile(text)
+			var changed program.Regexp
+			require.NoError(t, changed.UnmarshalText([]byte(text)))
+			differs := func(word value.Value) bool {
+				return !slices.Equal(whole.FindStringSubmatch(word.Text), lesser.FindStringSubmatch(word.Text))
+			}
+			all = append(all, mutant{
+				kind:   "alternative",
+				lacks:  fmt.Sprintf("`%s` at %d in its %s", source[span.start:span.end], span.start, key),
+				change: func(c *program.Clause) { set(c, changed) },
+				touches: func(ran *program.Invocation) bool {
+					return slices.ContainsFunc(ran.Select(tested), differs) || slices.ContainsFunc(ran.Args, differs)
+				},
+			})
+		}
+	}
+	add("match", written.Match, c.With, func(c *program.Clause, r program.Regexp) { c.Match = r })
+	add("unless", written.Unless, c.Without, func(c *program.Clause, r program.Regexp) { c.Unless = r })
+	add("pick", written.Pick, c.On, func(c *program.Clause, r program.Regexp) { c.Pick = r })
+	add("skip", written.Skip, c.On, func(c *program.Clause, r program.Regexp) { c.Skip = r })
+	return all
+}
+
+type span struct{ start, end int }
+
+// regexpToken matches an escape, a character class, a setting of flags, the start of a group, or one character.
+var regexpToken = regexp.MustCompile(`(?s)\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\(\?[a-zA-Z-]*[:)]|\(\?P?<\w+>|.`)
+
+// alternatives finds what stands on either side of each |, at any depth.
+// Package regexp/syntax would not do: it merges alternatives that start alike.
+func alternatives(source string) (all []span) {
+	type group struct {
+		start   int // of its latest alternative
+		divided bool
+	}
+	source += ")"
+	open := []group{{}}
+	for _, at := range regexpToken.FindAllStringIndex(source, -1) {
+		token, inner := source[at[0]:at[1]], &open[len(open)-1]
+		switch {
+		case token == "|":
+			all = append(all, span{inner.start, at[0]})
+			*inner = group{at[1], true}
+		case token == ")":
+			if inner.divided {
+				all = append(all, span{inner.start, at[0]})
+			}
+			open = open[:len(open)-1]
+		case token[0] == '(' && !strings.HasSuffix(token, ")"):
+			open = append(open, group{start: at[1]})
+		}
+	}
+	return all
+}
+
+func TestAlternativesAreFound(t *testing.T) {
+	for source, want := range map[string][]string{
+		`^(a)[|(]\|$`:          nil,
+		`(?i)^(?:get|got)$`:    {"get", "got"},
+		`a(b|)|[]|[:alpha:]|]`: {"b", "", "a(b|)", "[]|[:alpha:]|]"},
+	} {
+		var got []string
+		for _, span := range alternatives(source) {
+			got = append(got, source[span.start:span.end])
+		}
+		require.Equal(t, want, got, source)
+	}
 }
