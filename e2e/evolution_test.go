@@ -95,7 +95,7 @@ var evolutionScenarios = map[string]func(*testing.T, *evolution){
 		assert.Contains(t, e.model.result(test), "tested")
 		require.Contains(t, e.model.result(install), `"state":"installed"`)
 		assert.FileExists(t, e.path("~/.dsh/profiles/web/node_modules/dsh-celsius/KELVIN.md"))
-		assert.Contains(t, e.model.result(offer), "sayso stopped this call")
+		assert.Contains(t, e.model.result(offer), "sayso stopped `gh pr create")
 	},
 
 	"create new": func(t *testing.T, e *evolution) {

@@ -166,7 +166,7 @@ var piScenarios = map[string]func(*testing.T, session){
 		s.jev.Agree(0.7)
 		s.model.will(s.host.shell(discard))
 		term := s.terminal(piProgram(s.world), request)
-		term.await("needs your say-so")
+		term.await("would lose")
 		term.press("\r")
 		term.await(farewell)
 		assert.Equal(t, committed, s.read("notes.txt"))

@@ -72,15 +72,28 @@ func (h *Host) root(store string, p pretool.Payload) (id, file string) {
 		return id, ""
 	}
 	if _, err := os.Stat(filepath.Join(store, id)); err != nil && parent != "" {
-		for _, lock := range transcript.Matching(store, "*/inuse.*.lock") {
-			_ = h.sessions.Read(context.Background(), filepath.Join(filepath.Dir(lock), "events.jsonl"), func(s *session) { // unreadable, it is not the one
-				if slices.Contains(s.agents, parent) {
-					id = filepath.Base(filepath.Dir(lock))
-				}
-			})
+		root := h.sessionOf(store, parent, false)
+		if root == "" { // the host may not yet have written the parent's row
+			root = h.sessionOf(store, parent, true)
 		}
+		id = cmp.Or(root, id)
 	}
 	return id, filepath.Join(store, id, "events.jsonl")
+}
+
+// sessionOf finds the running session that started a subagent.
+func (h *Host) sessionOf(store, agent string, waits bool) string {
+	for _, lock := range transcript.Matching(store, "*/inuse.*.lock") {
+		found := false
+		_ = h.sessions.Await(context.Background(), filepath.Join(filepath.Dir(lock), "events.jsonl"), func(s *session) bool { // unreadable, it is not the one
+			found = slices.Contains(s.agents, agent)
+			return found || !waits
+		})
+		if found {
+			return filepath.Base(filepath.Dir(lock))
+		}
+	}
+	return ""
 }
 
 // turn goes by what the host has written so far. It waits only when a call has overtaken the row of its prompt.
