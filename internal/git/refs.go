@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"os"
 	"slices"
 	"strings"
 )
@@ -25,19 +26,22 @@ type Refs struct {
 
 // Refs returns them as they are now.
 func (r Repository) Refs(ctx context.Context) (refs Refs, err error) {
-	const format = "--format=%(HEAD)%(objectname) %(refname)%(if)%(worktreepath)%(then) in use%(end)"
+	const format = "--format=%(HEAD)%(objectname) %(refname) %(worktreepath)%00"
 	listed, err := r.text(ctx, "for-each-ref", format, "refs/heads", "refs/tags", Stash)
 	if err != nil {
 		return refs, err
 	}
 	values := map[string]string{}
 	refs.Values, refs.Elsewhere = values, map[string]bool{}
-	for line := range strings.Lines(listed) {
-		fields := strings.Fields(line[1:])
-		id, name := fields[0], fields[1]
+	for line := range strings.SplitSeq(listed+"\n", "\x00\n") {
+		fields := strings.SplitN(line[min(1, len(line)):], " ", 3)
+		if len(fields) < 3 {
+			continue
+		}
+		id, name, worktree := fields[0], fields[1], fields[2]
 		if values[name] = id; line[0] == '*' {
 			values[Head], refs.CheckedOut = name, id
-		} else if len(fields) > 2 {
+		} else if worktree != "" && !r.isAt(worktree) { // git reads HEAD twice, and a switch may come between
 			refs.Elsewhere[name] = true
 		}
 	}
@@ -87,4 +91,10 @@ func (r Repository) Missing(ctx context.Context, ids []string) (map[string]bool,
 		}
 	}
 	return missing, err
+}
+
+func (r Repository) isAt(folder string) bool {
+	own, ownErr := os.Stat(r.Dir)
+	other, otherErr := os.Stat(folder)
+	return ownErr == nil && otherErr == nil && os.SameFile(own, other)
 }
