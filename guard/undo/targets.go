@@ -106,6 +106,10 @@ func (w *writer) keepTarget(ctx context.Context, t Target, kept files, folders r
 	found := w.list(ctx, t, folders, func(name Name) bool { return committed()[name].ID != "" })
 	// The small ones first, so that one large file cannot use up the time and room of many.
 	names := slices.SortedFunc(maps.Keys(found), func(a, b Name) int { return cmp.Compare(found[a].Size, found[b].Size) })
+	var size int64
+	for _, state := range found {
+		size += max(state.Size, leastCopied)
+	}
 	for _, name := range names {
 		state := found[name]
 		if earlier, seen := kept[name]; seen && earlier.NotKept == "" {
@@ -119,7 +123,7 @@ func (w *writer) keepTarget(ctx context.Context, t Target, kept files, folders r
 			state.NotKept = tooLarge
 		case state.Size > t.Stake.maxSize():
 			state.NotKept = notNeeded
-		case len(found) > worthAskingGit || state.Size > smallFile:
+		case size > worthAskingGit || state.Size > smallFile:
 			state = w.keep(ctx, string(name), state, committed()[name])
 		default:
 			if state = w.keep(ctx, string(name), state); state.NotKept != "" {
@@ -131,8 +135,11 @@ func (w *writer) keepTarget(ctx context.Context, t Target, kept files, folders r
 	return names
 }
 
-// worthAskingGit is how many small files can be copied in the time that git takes to start.
-const worthAskingGit = 64
+// Copying less than worthAskingGit bytes is quicker than starting git. A file costs as much as leastCopied at least.
+const (
+	worthAskingGit = 256 << 10
+	leastCopied    = 1 << 10
+)
 
 // committed returns the target's files as the last commit has them.
 func (s Store) committed(ctx context.Context, t Target) files {
