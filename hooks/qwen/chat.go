@@ -17,6 +17,7 @@ type chat struct {
 	typed   string            // the line that the next prompt is made from
 	follows map[string]string // from a row to the prompt after it, since a rewind names the row
 	pending map[string]bool   // the calls that have no result yet
+	idle    bool              // the latest turn on record is over
 }
 
 func newChat() *chat { return &chat{follows: map[string]string{}, pending: map[string]bool{}} }
@@ -45,6 +46,7 @@ func (c *chat) Add(line string) {
 		case kind == "user/":
 			c.follows[strings.Clone(row.Get("parentUuid").Str)] = id
 			c.Prompt(id, text)
+			c.idle = false
 		default:
 			c.Now().HumanSaid(id, text)
 		}
@@ -53,10 +55,10 @@ func (c *chat) Add(line string) {
 			c.Demote()
 		}
 	case "assistant/":
-		c.typed = ""
+		c.typed, c.idle = "", true
 		for _, part := range row.Get("message.parts").Array() {
 			if made := part.Get("functionCall.id"); made.Exists() {
-				c.pending[strings.Clone(made.Str)] = true
+				c.pending[strings.Clone(made.Str)], c.idle = true, false
 			} else if !part.Get("thought").Bool() {
 				c.Now().AgentSaid(part.Get("text").Str)
 			}

@@ -40,11 +40,19 @@ func (h *Host) Parse(payload []byte, env hooks.Env) (hooks.Event, error) {
 	var event hooks.Event
 	project := p.Dir
 	// The payload's prompt_id is often missing, and comes again in a resumed conversation.
+	behind := false
 	_ = h.chats.Read(context.Background(), p.Transcript, func(t *chat) { // History reports the error
 		p.Prompt, project, event.Answers = t.Turn(), cmp.Or(t.project, p.Dir), hooks.Refusals(p.Session, t.Refused())
+		behind = t.idle && p.Agent == "" && !t.pending[p.CallID]
 	})
 	if p.Event != pretool.Before {
 		return event, nil
+	}
+	if behind { // the call has overtaken the row of its prompt
+		_ = h.chats.Await(context.Background(), p.Transcript, func(t *chat) bool {
+			p.Prompt = t.Turn()
+			return !t.idle
+		})
 	}
 	c, dir := p.Call(name, project, env), h.Dir(env)
 	c.Scratch = []string{filepath.Join(dir, "plans"), filepath.Join(dir, "memories"), filepath.Join(dir, "tmp")}
