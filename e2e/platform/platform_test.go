@@ -171,6 +171,7 @@ func TestHook(t *testing.T) {
 		`if (Test-Path dist) { rm .\dist -r -fo }; "a" > src\a.txt`: "pass", `.\clean.bat node_modules`: "pass", `rm $env:TEMP\mine -r`: "pass",
 		`.\clean.bat src`: "ask", `gci -Recurse | gc`: "ask", `gci $env:USERPROFILE | ri -r -fo`: "deny",
 	})
+	u.expect("Bash", map[string]string{"make": "pass"}) // or the result would be a yes to the last ask, which has its id
 	shown := u.hook("PostToolUse", "Bash", object{"command": "make"}, object{"stdout": "it is made-up-7f3a9c41d2e8"}).Raw
 	assert.Contains(t, shown, "it is ")
 	assert.NotContains(t, shown, "7f3a9c41d2e8")
