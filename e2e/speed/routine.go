@@ -54,7 +54,9 @@ func (b *bench) processes() error {
 		first := rand.IntN(2)
 		err := errors.Join(quick[first](n), quick[1-first](n))
 		if command := b.command(n / 10); n%10 == 0 && err == nil {
-			_, err = check.time(b.Command(rig.Way{"sayso", "check"}, "-"), []byte(command))
+			checking := b.Command(rig.Way{"sayso", "check"}, "-")
+			checking.Env = []string{"PATH=" + os.Getenv("PATH")} // unlike a hook, it finds git there
+			_, err = check.time(checking, []byte(command))
 			err = errors.Join(err, direct.timePass(b.Command(rig.Direct, host), c.Payload(command)))
 			if rivalErr == nil {
 				_, rivalErr = other.time(rivalHook(), c.Payload(command))
